@@ -1,0 +1,52 @@
+"""The only way to a project's files, so that a git revision or an edit can stand in for them."""
+
+import errno
+from collections.abc import Mapping
+from pathlib import Path
+
+from flinklint import limits
+
+
+class ProjectFiles:
+    """The files on disk under `root`, a resolved path. Nothing outside it seems to exist."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    def read(self, path: Path, limit: int = limits.SCRIPT_BYTES) -> bytes:
+        """The content of a file; OSError if it is absent, unreadable or larger than `limit`."""
+        if not self.is_file(path):
+            raise FileNotFoundError(errno.ENOENT, "no such file in the project", str(path))
+        if path.stat().st_size > limit:
+            raise OSError(errno.EFBIG, f"larger than the limit of {limit >> 20} MiB", str(path))
+        return path.read_bytes()
+
+    def is_file(self, path: Path) -> bool:
+        return path.is_file() and path.resolve().is_relative_to(self.root)
+
+    def is_dir(self, path: Path) -> bool:
+        return path.is_dir() and path.resolve().is_relative_to(self.root)
+
+    def children(self, path: Path) -> list[Path]:
+        return sorted(path.iterdir()) if self.is_dir(path) else []
+
+
+class OverlaidFiles(ProjectFiles):
+    """Another set of files with some of them replaced: standard input, or a fix being tried."""
+
+    def __init__(self, base: ProjectFiles, contents: Mapping[Path, bytes]) -> None:
+        super().__init__(base.root)
+        self.base = base
+        self.contents = contents
+
+    def read(self, path: Path, limit: int = limits.SCRIPT_BYTES) -> bytes:
+        return self.contents[path] if path in self.contents else self.base.read(path, limit)
+
+    def is_file(self, path: Path) -> bool:
+        return path in self.contents or self.base.is_file(path)
+
+    def is_dir(self, path: Path) -> bool:
+        return self.base.is_dir(path)
+
+    def children(self, path: Path) -> list[Path]:
+        return self.base.children(path)

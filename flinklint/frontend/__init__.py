@@ -1,0 +1,1 @@
+"""How each kind of input maps onto the generator's types."""

@@ -1,0 +1,1 @@
+"""Flink itself: from transformations to the StreamGraph to the JobGraph."""

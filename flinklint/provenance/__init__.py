@@ -1,0 +1,1 @@
+"""Where values come from, and why some are not known. Every other layer builds on this."""
