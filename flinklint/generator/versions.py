@@ -1,0 +1,56 @@
+"""The Flink releases that flinklint knows, and every way in which they differ."""
+
+from typing import NamedTuple
+
+
+class FlinkVersion(NamedTuple):
+    major: int
+    minor: int
+
+    @classmethod
+    def parse(cls, text: str) -> "FlinkVersion":
+        """`1.20` or `1.20.5`; ValueError for anything else."""
+        major, minor, *_ = text.split(".")
+        return cls(int(major), int(minor))
+
+    def __str__(self) -> str:
+        return f"{self.major}.{self.minor}"
+
+    def has(self, behaviour: "Releases") -> bool:
+        return behaviour.since <= self < behaviour.before
+
+
+class Releases(NamedTuple):
+    """The releases that show one behaviour."""
+
+    since: tuple[int, int] = (0, 0)
+    before: tuple[int, int] = (99, 0)
+
+
+SUPPORTED = tuple(
+    FlinkVersion.parse(name)
+    for name in ("1.11", "1.17", "1.18", "1.19", "1.20", "2.0", "2.1", "2.2", "2.3")
+)
+NEWEST = SUPPORTED[-1]
+OLDEST_PYFLINK = FlinkVersion(1, 17)  # 1.11 is for dumps alone
+
+
+def nearest_supported(version: FlinkVersion, oldest: FlinkVersion = SUPPORTED[0]) -> FlinkVersion:
+    """The supported release that behaves most like `version`."""
+    if (1, 12) <= version < OLDEST_PYFLINK:
+        return OLDEST_PYFLINK  # 1.12 brought the generator that later releases still have
+    return max([oldest, *(release for release in SUPPORTED if release <= version)])
+
+
+# The generator
+SCHEDULE_MODE = Releases(before=(1, 12))
+CHAINED_SOURCES = Releases(since=(1, 12))
+YIELDING_OPERATORS_LEAVE_LEGACY_SOURCES = Releases(since=(1, 11))
+MAX_PARALLELISM_MAY_BREAK_CHAINS = Releases(since=(1, 18))
+BATCH_SLOT_RESOURCES_NEED_OPTION = Releases(before=(2, 0))
+EMPTY_UID_REJECTED = Releases(since=(2, 0))
+DYNAMIC_GRAPH_BUILT_ON_CLUSTER = Releases(since=(2, 0))
+
+# The DataStream API and its connectors
+
+# The Table API and its planner
