@@ -1,0 +1,1 @@
+"""From paths to jobs and findings. Nothing here prints or exits."""

@@ -1,0 +1,1 @@
+"""What a project says about its jobs: settings, version pins, cluster files, and its files."""

@@ -1,0 +1,1 @@
+"""Findings, graphs and comparisons, written out for people and for other tools."""
