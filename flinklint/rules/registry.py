@@ -1,0 +1,79 @@
+"""Every rule by name. A rule's file is loaded only when it is run or explained."""
+
+from collections.abc import Callable, Iterable
+from enum import Enum
+from importlib import import_module
+from types import ModuleType
+from typing import NamedTuple
+
+from flinklint.findings import Finding, Level
+from flinklint.job import Job
+from flinklint.rules.manual import Manual
+
+
+class Topic(Enum):
+    TOPOLOGY = "Topology"
+    CORRECTNESS = "Jobs that fail or compute the wrong thing"
+    STATE = "State"
+    RUN = "About the run"
+
+
+class Rule(NamedTuple):
+    """`level` is that of the rule's usual finding, and `fixable` says whether `--fix` knows it.
+
+    A rule that is not `on_graphs` has its findings made where their facts arise.
+    """
+
+    name: str
+    topic: Topic
+    level: Level
+    fixable: bool = False
+    on_graphs: bool = True
+
+    @property
+    def manual(self) -> Manual:
+        return Manual(self._module.__doc__ or "")
+
+    def check(self, job: Job) -> list[Finding]:
+        check: Callable[[Job], Iterable[Finding]] = self._module.check
+        return list(check(job))
+
+    @property
+    def _module(self) -> ModuleType:
+        return import_module(f"{__package__}.{self.name.replace('-', '_')}")
+
+
+RULES = {
+    rule.name: rule
+    for rule in (
+        Rule("chain-break", Topic.TOPOLOGY, Level.WARNING),
+        Rule("parallelism-mismatch", Topic.TOPOLOGY, Level.WARNING, fixable=True),
+        Rule("slot-group-split", Topic.TOPOLOGY, Level.WARNING),
+        Rule("slots-exceeded", Topic.TOPOLOGY, Level.ERROR),
+        Rule("serial-bottleneck", Topic.TOPOLOGY, Level.WARNING),
+        Rule("key-group-skew", Topic.TOPOLOGY, Level.WARNING),
+        Rule("stale-override", Topic.TOPOLOGY, Level.WARNING),
+        Rule("job-rejected", Topic.CORRECTNESS, Level.ERROR),
+        Rule("dropped-timestamp-assigner", Topic.CORRECTNESS, Level.ERROR, fixable=True),
+        Rule("ineffective-setting", Topic.CORRECTNESS, Level.WARNING, fixable=True),
+        Rule("duplicated-operator", Topic.CORRECTNESS, Level.WARNING),
+        Rule("dead-stream", Topic.CORRECTNESS, Level.WARNING),
+        Rule("volatile-state", Topic.STATE, Level.ERROR),
+        Rule("unstable-uid", Topic.STATE, Level.ERROR),
+        Rule("missing-uid", Topic.STATE, Level.WARNING, fixable=True),
+        Rule("state-lost", Topic.STATE, Level.ERROR, on_graphs=False),
+        Rule("max-parallelism-changed", Topic.STATE, Level.ERROR, on_graphs=False),
+        Rule("incomplete-analysis", Topic.RUN, Level.WARNING),
+        Rule("unreadable-input", Topic.RUN, Level.ERROR, on_graphs=False),
+        Rule("unused-suppression", Topic.RUN, Level.WARNING, fixable=True, on_graphs=False),
+    )
+}
+
+
+def unknown_rule_advice(name: str) -> str:
+    """What to tell someone who wrote `name` for a rule."""
+    from difflib import get_close_matches
+
+    for match in get_close_matches(name.lower(), RULES, n=1, cutoff=0.5):
+        return f"Did you mean `{match}`?"
+    return "`flinklint rule` lists the rules."
