@@ -15,11 +15,16 @@ class ProjectFiles:
 
     def read(self, path: Path, limit: int = limits.SCRIPT_BYTES) -> bytes:
         """The content of a file; OSError if it is absent, unreadable or larger than `limit`."""
-        if not self.is_file(path):
-            raise FileNotFoundError(errno.ENOENT, "no such file in the project", str(path))
+        self._require(path)
         if path.stat().st_size > limit:
             raise OSError(errno.EFBIG, f"larger than the limit of {limit >> 20} MiB", str(path))
         return path.read_bytes()
+
+    def head(self, path: Path, size: int) -> bytes:
+        """The first bytes of a file, however large it is."""
+        self._require(path)
+        with path.open("rb") as file:
+            return file.read(size)
 
     def is_file(self, path: Path) -> bool:
         return path.is_file() and path.resolve().is_relative_to(self.root)
@@ -29,6 +34,10 @@ class ProjectFiles:
 
     def children(self, path: Path) -> list[Path]:
         return sorted(path.iterdir()) if self.is_dir(path) else []
+
+    def _require(self, path: Path) -> None:
+        if not self.is_file(path):
+            raise FileNotFoundError(errno.ENOENT, "no such file in the project", str(path))
 
 
 class OverlaidFiles(ProjectFiles):
@@ -41,6 +50,9 @@ class OverlaidFiles(ProjectFiles):
 
     def read(self, path: Path, limit: int = limits.SCRIPT_BYTES) -> bytes:
         return self.contents[path] if path in self.contents else self.base.read(path, limit)
+
+    def head(self, path: Path, size: int) -> bytes:
+        return self.contents[path][:size] if path in self.contents else self.base.head(path, size)
 
     def is_file(self, path: Path) -> bool:
         return path in self.contents or self.base.is_file(path)

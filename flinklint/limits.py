@@ -2,8 +2,8 @@
 
 SCRIPT_BYTES = 4 * 2**20  # a Python or SQL file, or a file that a script reads
 DUMP_BYTES = 64 * 2**20
-DUMP_NESTING = 200
 OPERATORS = 20_000  # per job
+EDGES = 200_000  # per job
 EVALUATION_STEPS = 1_000_000  # per script, over all of its variants
 CALL_DEPTH = 100
 VALUE_SIZE = 4 * 2**20  # characters, items or bits in one value

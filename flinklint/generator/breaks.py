@@ -45,3 +45,10 @@ class Break(NamedTuple):
     def __str__(self) -> str:
         text = f"{self.cause.value} ({self.detail})" if self.detail else self.cause.value
         return text if self.unknown is None else f"possibly {text}"
+
+
+def uncertain(reasons: tuple[Break, ...]) -> Break | None:
+    """A reason that rests on an unknown value, if no certain one stands beside it."""
+    if any(reason.unknown is None for reason in reasons):
+        return None
+    return reasons[-1] if reasons else None

@@ -22,6 +22,14 @@ class ResultPartitionType(Enum):
     HYBRID_FULL = auto()
     HYBRID_SELECTIVE = auto()
 
+    @property
+    def is_pipelined(self) -> bool:
+        return self.name.startswith("PIPELINED")
+
+    @property
+    def is_hybrid(self) -> bool:
+        return self.name.startswith("HYBRID")
+
 
 class StreamConfig:
     """One operator in its chain. `id` is its OperatorID, or None where that cannot be known."""
@@ -34,6 +42,7 @@ class StreamConfig:
         self.node = node
         self.chain_index = chain_index  # 0 for a chained source, 1 for the head
         self.chained_outputs: list[StreamEdge] = []
+        self.followers: list[StreamConfig] = []  # the targets of the chained outputs
         self.non_chained_outputs: list[StreamEdge] = []
         self.managed_memory: dict[MemoryUse, float] = {}
 
@@ -51,7 +60,6 @@ class JobVertex:
 
     slot_sharing_group: "SlotSharingGroup"
     index = 0  # its position in JobGraph.vertices
-    description = ""
     parallelism_configured = False
     co_location_group: "list[JobVertex] | None" = None
     min_resources: Resources | None = None
@@ -79,6 +87,16 @@ class JobVertex:
     @property
     def running_parallelism(self) -> Setting[Parallelism]:
         return self.parallelism_override or self.parallelism
+
+    def transitive_out_edges(self) -> list[StreamEdge]:
+        """The edges that leave the chain: an operator's own come after those of its followers."""
+        backwards: list[StreamEdge] = []
+        pending = [self.head]
+        while pending:
+            operator = pending.pop()
+            backwards += reversed(operator.non_chained_outputs)
+            pending += operator.followers
+        return backwards[::-1]
 
 
 class IntermediateDataSet:
@@ -189,6 +207,12 @@ class JobGraph(NamedTuple):
     def assumes_default_parallelism(self) -> bool:
         """Whether some chain would form, and IDs move, if P were equal to a literal."""
         return any(
-            reasons and all(reason.rests_on_default_parallelism for reason in reasons)
-            for reasons in self.breaks.values()
+            all(reason.rests_on_default_parallelism for reason in reasons)
+            for reasons in self.boundaries
         )
+
+    @property
+    def boundaries(self) -> list[tuple[Break, ...]]:
+        """The reasons at each place where operators were not chained, or not fused."""
+        unfused = (node.unfused for node in self.stream_graph.nodes)
+        return [reasons for reasons in (*self.breaks.values(), *unfused) if reasons]

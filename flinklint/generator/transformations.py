@@ -117,10 +117,17 @@ class SideOutputTransformation(Transformation):
 
 
 class CacheTransformation(Transformation):
-    cached = False  # an earlier job has written it
-
     def __init__(self, upstream: Transformation, origin: Origin) -> None:
         super().__init__(f"Cache: {upstream.name}", origin, [upstream], upstream.parallelism)
+
+    @property
+    def cached(self) -> bool:
+        return not self.inputs
+
+    def mark_cached(self) -> None:
+        """A job has written the cache, so later ones read that instead of the input."""
+        self.parallelism = self.inputs[0].parallelism if self.inputs else self.parallelism
+        self.inputs = []
 
 
 def reachable(transformations: Iterable[Transformation]) -> Iterator[Transformation]:

@@ -48,6 +48,10 @@ CHAINED_SOURCES = Releases(since=(1, 12))
 YIELDING_OPERATORS_LEAVE_LEGACY_SOURCES = Releases(since=(1, 11))
 MAX_PARALLELISM_MAY_BREAK_CHAINS = Releases(since=(1, 18))
 BATCH_SLOT_RESOURCES_NEED_OPTION = Releases(before=(2, 0))
+DYNAMIC_GRAPHS = Releases(since=(1, 17))
+SINK_PARALLELISM_ALWAYS_CONFIGURED = Releases(before=(1, 19))
+# Later dispatchers apply overrides to a submitted JobGraph alone, and clients submit a StreamGraph.
+PARALLELISM_OVERRIDES_APPLIED = Releases(since=(1, 17), before=(2, 0))
 EMPTY_UID_REJECTED = Releases(since=(2, 0))
 DYNAMIC_GRAPH_BUILT_ON_CLUSTER = Releases(since=(2, 0))
 

@@ -1,0 +1,1 @@
+"""A JobGraph as text, JSON and pictures."""
