@@ -23,7 +23,9 @@ def find_breaks(stream_graph: StreamGraph) -> Breaks:
     while pending:
         node, head = pending.pop()
         for edge in node.out_edges:
-            breaks[edge] = tuple(test.reasons(edge, head))
+            reasons = tuple(test.reasons(edge, head))
+            explained = tuple(reason for reason in reasons if reason.cause is not Cause.UNEXPLAINED)
+            breaks[edge] = explained or reasons
             if len(edge.target.in_edges) == 1:
                 pending.append((edge.target, edge.target if breaks[edge] else head))
     return breaks

@@ -25,20 +25,17 @@ def vertex_description(graph: JobGraph, vertex: JobVertex) -> str:
     label = _labels(vertex.operators, _description)
     if graph.stream_graph.configuration.get(options.VERTEX_DESCRIPTION_MODE).value == "CASCADING":
         return _cascade(vertex.head, label, " , ")
-    return "".join(f"{branch}{label(config)}\n" for branch, config in tree(vertex.head))
+    return "".join(f"{branch}{label(config)}\n" for branch, config in _tree(vertex.head))
 
 
-def tree(
-    head: StreamConfig, strokes: tuple[str, str, str, str] = (":- ", ":  ", "+- ", "   ")
-) -> Iterator[tuple[str, StreamConfig]]:
+def _tree(head: StreamConfig) -> Iterator[tuple[str, StreamConfig]]:
     """Each operator of a chain with the branches drawn before it."""
-    middle, below_middle, last, below_last = strokes
     pending = [("", "", head)]
     while pending:
         branch, indent, config = pending.pop()
         yield branch, config
         for position, follower in enumerate(reversed(config.followers)):
-            own, below = (middle, below_middle) if position else (last, below_last)
+            own, below = (":- ", ":  ") if position else ("+- ", "   ")
             pending.append((indent + own, indent + below, follower))
 
 
