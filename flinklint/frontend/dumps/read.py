@@ -1,7 +1,8 @@
 """Reading a dump of any form."""
 
+import errno
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
@@ -9,19 +10,22 @@ from typing import NamedTuple
 from flinklint import limits
 from flinklint.errors import UnreadableInput
 from flinklint.files import ProjectFiles
+from flinklint.frontend.dumps import refusals
 from flinklint.frontend.dumps.search import json_objects
 from flinklint.frontend.dumps.text import FileText
-from flinklint.frontend.dumps.values import Value
+from flinklint.frontend.dumps.values import MalformedJson, Value
 from flinklint.generator.rejection import JobRejected
 from flinklint.job import Deployment, Job, JobFile, Rejection
 from flinklint.provenance.place import Place
+
+HEAD_BYTES = 2**16
 
 
 class DumpForm(NamedTuple):
     """`module` is loaded when needed, and has `read_job(dump: Value, deployment) -> Job`.
 
-    `telltale` is a regular expression for text that comes early in every dump of the form and
-    seldom in other files. `claims` decides, once that text has led to some JSON.
+    `telltale` is a regular expression for what follows a quotation mark early in every dump of
+    the form, and seldom in other files. `claims` decides, once that has led to some JSON.
     """
 
     module: str
@@ -29,7 +33,23 @@ class DumpForm(NamedTuple):
     claims: Callable[[Value], bool]
 
 
-FORMS = (DumpForm("stream_plan", r'"pact"\s*:', lambda dump: dump.holds("nodes", "pact")),)
+FORMS = (
+    DumpForm(
+        "stream_plan",
+        r'pact"\s*:\s*"(?:Data|Operator)|predecessors"\s*:\s*\[\s*\{[^{}]*"ship_strategy"',
+        lambda dump: dump.holds("nodes", "pact") or dump.holds("nodes", "type", "parallelism"),
+    ),
+    DumpForm(
+        "rest_job",
+        r'jid"\s*:\s*"[0-9a-f]{32}"|optimizer_properties"',
+        lambda dump: dump.has("jid", "vertices") or dump.has("jid", "nodes") or _has_plan(dump),
+    ),
+    DumpForm(
+        "archive",
+        r'archive"\s*:\s*\[\s*\{\s*"(?:path"\s*:\s*"\\?/(?:job|application)|json")',
+        lambda dump: dump.holds("archive", "path", "json"),
+    ),
+)
 
 
 def read_dump(
@@ -39,12 +59,9 @@ def read_dump(
 
     A file that was not `named` by the user is passed over, unparsed, if it shows no sign of Flink.
     """
-    try:
-        text = FileText(path, files.read(path, limits.DUMP_BYTES))
-    except OSError as error:
-        raise UnreadableInput(
-            f"The file cannot be read: {error.strerror}.", Place.at(path)
-        ) from None
+    text = _read_text(path, files, named)
+    if text is None:
+        return None
     jobs: list[Job] = []
     rejections = []
     for form, dump in _dumps_in(text, named):
@@ -56,9 +73,47 @@ def read_dump(
     return JobFile(path, jobs, rejections) if jobs or rejections else None
 
 
-def _dumps_in(text: FileText, named: bool) -> Iterator[tuple[DumpForm, Value]]:
-    telltale = re.compile("|".join(form.telltale for form in FORMS))
-    if named or telltale.search(text.content):
-        for dump in json_objects(text, telltale):
-            if form := next((form for form in FORMS if form.claims(dump)), None):
-                yield form, dump
+def _has_plan(dump: Value) -> bool:
+    return dump.has("plan") and dump["plan"].has("nodes")
+
+
+def _read_text(path: Path, files: ProjectFiles, named: bool) -> FileText | None:
+    """JSON shows what it is at once, but a log may have a plan anywhere."""
+    expected = named
+    try:
+        head = FileText(path, files.head(path, HEAD_BYTES))
+        expected = named or _shows_flink(head)
+        if not expected and re.match(r"\s*(?:\[\s*)?\{", head.content):
+            return None
+        text = FileText(path, files.read(path, limits.DUMP_BYTES))
+    except OSError as error:
+        if error.errno == errno.EFBIG and not expected:
+            return None
+        cause = f"The file cannot be read: {error.strerror}."
+        raise UnreadableInput(cause, Place.at(path)) from None
+    return text if expected or _shows_flink(text) else None
+
+
+def _shows_flink(text: FileText) -> bool:
+    telltales = "|".join((*(form.telltale for form in FORMS), refusals.ERROR_BODY))
+    return re.search(f'"(?:{telltales})', text.content) is not None
+
+
+def _dumps_in(text: FileText, named: bool) -> list[tuple[DumpForm, Value]]:
+    """Raises UnreadableInput if there are none, and something says why."""
+    dumps = []
+    refusal = excuse = None
+    for found in json_objects(text):
+        if isinstance(found, MalformedJson):
+            excuse = excuse or found
+        elif unusable := refusals.unusable_dump(found):
+            refusal = refusal or unusable
+        elif form := next((form for form in FORMS if form.claims(found)), None):
+            dumps.append((form, found))
+        elif named:
+            excuse = excuse or refusals.other_json(found)
+    if named and not dumps:
+        refusal = refusal or refusals.other_text(text) or excuse
+    if refusal and not dumps:
+        raise refusal
+    return dumps

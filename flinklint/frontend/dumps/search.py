@@ -8,25 +8,43 @@ from flinklint.frontend.dumps.values import Document, MalformedJson, Value
 
 # The decoder takes time in proportion to the file's size to report each fault.
 MALFORMED_OBJECTS_PASSED = 200
+_DUMP_KEY = r'"(?:nodes|edges|plan|jid|archive|flinkVersion)"\s*:'
 
 
-def json_objects(text: FileText, telltale: re.Pattern[str]) -> Iterator[Value]:
-    """The outermost JSON objects, in order.
+def json_objects(text: FileText) -> Iterator[Value | MalformedJson]:
+    """The outermost JSON objects in order, and the faults of those that belong to the log.
 
-    A malformed one is passed over as part of the log, unless `telltale` occurs in what could be
-    read of it: then it is a damaged dump, and MalformedJson is raised.
+    Raises MalformedJson for one that begins as a dump does.
     """
-    opening = re.compile(r'\{\s*"')
+    _blank_line_prefixes(text)
+    opening = re.compile(r'\{\s*(?:"|\Z)')
     offset = passed = 0
     while match := opening.search(text.content, offset):
         try:
             document = Document(text, match.start())
         except MalformedJson as fault:
             passed += 1
-            damaged = telltale.search(text.content, match.start(), fault.offset + 1)
+            damaged = re.compile(_DUMP_KEY).search(text.content, match.start(), fault.offset + 1)
             if damaged or passed > MALFORMED_OBJECTS_PASSED:
                 raise
+            yield fault
             offset = max(fault.offset, match.end())
         else:
             yield document.root
             offset = document.end
+
+
+def _blank_line_prefixes(text: FileText) -> None:
+    """Blank out the time or container name that a log has put before each line of a plan."""
+    pieces, offset = [], 0
+    for plan in re.finditer(r'\{\r?\n(.{1,200})  "nodes" : \[', text.content):
+        if plan[1].isspace() or plan.start() < offset:
+            continue
+        width = len(plan[1])
+        last_line = re.compile(rf"\n.{{{width}}}\}}|\Z").search(text.content, plan.end())
+        end = last_line.end() if last_line else plan.end()
+        lines = text.content[plan.start() : end]
+        blanked = re.sub(rf"\n.{{{width}}}", "\n" + " " * width, lines)
+        pieces += (text.content[offset : plan.start()], blanked)
+        offset = end
+    text.content = "".join((*pieces, text.content[offset:]))

@@ -19,11 +19,12 @@ class Text(Protocol):
 
 
 class FileText:
-    """A whole file. Bytes that its encoding does not allow become U+FFFD."""
+    """A whole file. A stray byte is harmless in a log around the JSON, so it is only marked."""
 
     def __init__(self, path: Path, data: bytes) -> None:
         self.path = path
-        self.content = data.decode(json.detect_encoding(data), errors="replace")
+        encoding = json.detect_encoding(data)
+        self.content = data.decode(encoding, "surrogateescape" if "8" in encoding else "replace")
 
     def place(self, start: int, end: int) -> Place:
         return Place(self.path, *self._position(start), *self._position(end))

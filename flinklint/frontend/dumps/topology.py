@@ -6,6 +6,8 @@ from typing import TypeAlias
 
 from flinklint import limits
 from flinklint.frontend.dumps.values import Value
+from flinklint.generator.parallelism import HIGHEST_MAX_PARALLELISM, UNDECIDED
+from flinklint.provenance.origin import Setting
 
 NodeId: TypeAlias = int | str
 CYCLE_SHOWN = 8  # nodes
@@ -13,6 +15,12 @@ CYCLE_SHOWN = 8  # nodes
 
 def node_id(value: Value) -> NodeId:
     return value.text() if isinstance(value.data, str) else value.integer()
+
+
+def read_parallelism(value: Value) -> Setting[int]:
+    if value.integer(UNDECIDED, HIGHEST_MAX_PARALLELISM) == 0:
+        raise value.error(f"{value.label} must be at least 1, or -1 for undecided.")
+    return Setting(value.integer(), value.origin)
 
 
 def nodes_by_id(nodes: Value) -> dict[NodeId, Value]:

@@ -71,8 +71,10 @@ class Value:
         return member.items() if member else []
 
     def text(self) -> str:
-        # JSON can spell half a surrogate pair, which no output could encode.
-        return self._typed(str).encode(errors="replace").decode()
+        text = self._typed(str)
+        if not text.isascii() and re.search(r"[\ud800-\udfff]", text):
+            raise self.error(f"{self.label} is not valid UTF-8.", "Save the dump as UTF-8.")
+        return text
 
     def boolean(self) -> bool:
         return self._typed(bool)

@@ -1,0 +1,25 @@
+"""Keeping credentials out of the names and descriptions that dumps carry."""
+
+import re
+
+HIDDEN = "******"
+
+# Each keeps its first group and hides the rest.
+_SECRETS = (
+    # A SQL OPTIONS hint, as the planner describes it and as a query spells it.
+    r"(\boptions:\{)(?s:.*?)(?=\}\]|\Z)",
+    r"(?i:(\bOPTIONS`?\s*\()(?=\s*')(?s:.*?)(?=\)\s*(?:\*/|,\s*`?\w+`?\s*\()|\Z))",
+    r"(://[^\s:/@]{0,200}:)[^\s/]{1,200}(?=@)",
+    r"(?i:((?:passw(?:or)?d|pwd|secret|token|(?:api|access|secret|private)[-_.]?key)['\"`]?"
+    r"(?:=|\s?=\s?(?=['\"])))(?:'[^'\n]*'|\"[^\"\n]*\"|[^\s,;&)\[\]}]+))",
+)
+_SIGNS = ("options", "://", "passw", "pwd", "secret", "token", "key=", "key'", "key =")
+
+
+def redacted(text: str) -> str:
+    """`text` without connector options, and without what looks like a password."""
+    lowered = text.lower()
+    if any(sign in lowered for sign in _SIGNS):
+        for pattern in _SECRETS:
+            text = re.sub(pattern, rf"\1{HIDDEN}", text)
+    return text

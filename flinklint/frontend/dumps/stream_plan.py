@@ -1,0 +1,133 @@
+"""The JSON of `getExecutionPlan()`: a StreamGraph without most of its settings."""
+
+from collections.abc import Mapping
+
+from flinklint.frontend.dumps.edges import carries_committables, connect
+from flinklint.frontend.dumps.secrets import redacted
+from flinklint.frontend.dumps.topology import (
+    NodeId,
+    node_id,
+    nodes_by_id,
+    read_parallelism,
+    upstream_first,
+)
+from flinklint.frontend.dumps.traits import (
+    infer_operators,
+    is_planned,
+    planner_kind,
+    planner_number,
+)
+from flinklint.frontend.dumps.values import Value
+from flinklint.generator import options
+from flinklint.generator.generate import create_job_graph
+from flinklint.generator.job_graph import JobGraph
+from flinklint.generator.job_mode import configure_job_mode
+from flinklint.generator.operators import ChainingStrategy, Trait
+from flinklint.generator.parallelism import UNDECIDED
+from flinklint.generator.partitioners import ExchangeMode, Partitioner
+from flinklint.generator.stream_graph import StreamGraph, StreamNode
+from flinklint.job import Deployment, Form, Job
+from flinklint.provenance.origin import Setting
+
+SETTINGS_ASSUMED = (
+    "An execution plan omits uids, slot sharing groups and chaining calls. "
+    "The job is assumed to have none, and no IDs are claimed."
+)
+SOURCES_GUESSED = (
+    "An execution plan does not say which sources are legacy sources, whose chain no sink writer "
+    "joins. Only Flink's default names for them, such as `Custom Source`, count as such."
+)
+
+_BATCH_OPERATORS = (
+    "MultipleInput",
+    "HashAggregate",
+    "LocalHashAggregate",
+    "SortAggregate",
+    "LocalSortAggregate",
+    "HashJoin",
+    "SortMergeJoin",
+    "NestedLoopJoin",
+    "AdaptiveJoin",
+)
+
+
+def read_job(dump: Value, deployment: Deployment) -> Job:
+    configuration = deployment.configuration
+    name = configuration.get(options.NAME).value or dump.place.path.stem
+    graph = StreamGraph(name, configuration, deployment.version)
+    graph.id_doubt = "an execution plan does not carry uids"
+    _add_nodes(graph, nodes_by_id(dump["nodes"]))
+    configure_job_mode(graph, _is_batch(graph))
+    infer_operators(graph)
+    for node in graph.nodes:
+        _complete_settings(graph, node)
+    job_graph = create_job_graph(graph)
+    remarks = (SETTINGS_ASSUMED, SOURCES_GUESSED)[: 1 + _source_kind_matters(job_graph)]
+    return Job(
+        dump.place.path, Form.STREAM_PLAN, job_graph, dump.origin, deployment, remarks=remarks
+    )
+
+
+def _add_nodes(graph: StreamGraph, entries: Mapping[NodeId, Value]) -> None:
+    inputs = {entry: entry.items_of("predecessors") for entry in entries.values()}
+    order = upstream_first(entries, lambda entry: [edge["id"] for edge in inputs[entry]])
+    nodes = {key: _node(entry) for key, entry in entries.items()}
+    graph.nodes = sorted(nodes.values(), key=lambda node: node.number)
+
+    # Out-edges follow the order in which the job made their targets. Fused operators and sink
+    # parts are numbered last, but each was made before the operators that read it.
+    made = {key: planner_number(node.name) or node.number for key, node in nodes.items()}
+    for key in reversed(order):
+        for edge in inputs[entries[key]]:
+            source = node_id(edge["id"])
+            made[source] = min(made[source], made[key])
+    for key in sorted(nodes, key=lambda key: (made[key], nodes[key].number)):
+        for edge in inputs[entries[key]]:
+            connect(nodes[node_id(edge["id"])], nodes[key], edge["ship_strategy"])
+
+
+def _node(entry: Value) -> StreamNode:
+    name = entry["type"]
+    node = StreamNode(
+        entry["id"].integer(),
+        redacted(name.text()),
+        name.origin,
+        read_parallelism(entry["parallelism"]),
+    )
+    if contents := entry.get("contents"):
+        node.description = redacted(contents.text())
+    return node
+
+
+def _is_batch(graph: StreamGraph) -> bool:
+    """A plan does not state its mode, but batch queries have operators and edges of their own."""
+    return (
+        graph.configuration.get(options.RUNTIME_MODE).value == "BATCH"
+        or any(planner_kind(node.name) in _BATCH_OPERATORS for node in graph.nodes)
+        or any(is_planned(node) and node.parallelism.value == UNDECIDED for node in graph.nodes)
+    )
+
+
+def _complete_settings(graph: StreamGraph, node: StreamNode) -> None:
+    node.max_parallelism = graph.configuration.width(options.MAX_PARALLELISM)
+    node.parallelism_configured = node.parallelism.value != UNDECIDED
+    if not (node.parallelism_configured or graph.dynamic):
+        node.parallelism = graph.configuration.default_parallelism
+    for number, edge in enumerate(node.in_edges, 1):
+        if node.chaining.value is ChainingStrategy.HEAD_WITH_SOURCES:
+            edge.input_number = number
+        if graph.batch and carries_committables(edge):
+            edge.exchange_mode = ExchangeMode.BATCH
+        elif graph.dynamic and edge.partitioner.value is Partitioner.FORWARD:
+            edge.partitioner = Setting(Partitioner.FORWARD_FOR_UNSPECIFIED, edge.partitioner.origin)
+
+
+def _source_kind_matters(graph: JobGraph) -> bool:
+    """Whether a writer is fed, by a forward edge, from a chain that starts at a source."""
+    return any(
+        Trait.YIELDING in edge.target.traits
+        and edge.partitioner.value.is_forward
+        and len(edge.target.in_edges) == 1
+        and Trait.SOURCE in graph.operators[edge.source].vertex.head.node.traits
+        for edge in graph.stream_graph.edges
+    )
