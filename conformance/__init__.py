@@ -1,0 +1,1 @@
+"""Developer commands that hold flinklint to real Flink."""

@@ -1,0 +1,1 @@
+"""Run a job, take a savepoint, restore its next revision, and record what Flink did."""
