@@ -63,6 +63,7 @@ class Event(Enum):
     NEVER_SUBMITTED = auto()  # at the last operator
     ADDED_AFTER_EXECUTE = auto()  # at the first such operator; related: the last execute
     PARALLELISM_OVERRIDDEN_BY_TABLE_CONFIG = auto()  # at set_parallelism; related: the option
+    PLAN_BUILT = auto()  # at get_execution_plan, which fuses operators for good
 
 
 class Observation(NamedTuple):
