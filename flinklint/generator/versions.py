@@ -56,5 +56,9 @@ EMPTY_UID_REJECTED = Releases(since=(2, 0))
 DYNAMIC_GRAPH_BUILT_ON_CLUSTER = Releases(since=(2, 0))
 
 # The DataStream API and its connectors
+FLINK_1_API = Releases(before=(2, 0))  # read_text_file, set_state_backend and the like
+CHECKPOINT_RETENTION_API = Releases(since=(1, 20))
+ASYNC_IO_API = Releases(since=(2, 2))
+COLLECT_SINK_HAS_UID = Releases(since=(2, 0))
 
 # The Table API and its planner
