@@ -1,34 +1,128 @@
 """`flinklint graph`."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
-from flinklint.analysis.reading import read_job_file
+from flinklint.analysis.load import Loaded, job_files_in
+from flinklint.analysis.policy import Policy
+from flinklint.analysis.survey import Request
+from flinklint.analysis.workspace import Workspace
+from flinklint.cli.inputs import PATH, open_inputs, stdin_filename_option
 from flinklint.cli.job_options import job_options
-from flinklint.errors import UsageError
-from flinklint.files import ProjectFiles
+from flinklint.cli.output import (
+    complain,
+    emit,
+    output_option,
+    refuse_to_overwrite,
+    report_faults,
+    use_colour,
+)
+from flinklint.errors import UnreadableInput
+from flinklint.findings import Finding
+from flinklint.job import Gap, JobFile
 from flinklint.project.job_options import JobOptions
-from flinklint.project.project import Project
-from flinklint.project.root import project_root
-from flinklint.report.graph.render import render_graph
+from flinklint.project.root import real_path
+from flinklint.provenance.origin import Authority, Origin
+from flinklint.report.paths import located
+
+_EXAMPLES = """\b
+Examples:
+  flinklint graph job.py
+  flinklint graph job.py --format html -o job.html
+  flinklint graph job.py --format dot | dot -Tsvg > job.svg
+  flinklint graph job.py --find cbc357ccb763df2852fee8c4fc7d55f2
+
+The exit status is 1 if a job is rejected or cannot be built, or if --find finds nothing."""
 
 
-@click.command()
-@click.argument("path", type=click.Path(exists=True, resolve_path=True, path_type=Path))
+@click.command(epilog=_EXAMPLES)
+@click.argument("path", type=PATH)
 @click.option(
     "--format",
     "form",
     type=click.Choice(["text", "json", "dot", "mermaid", "html"]),
     default="text",
+    help="[default: text]",
+)
+@output_option
+@click.option(
+    "--find", metavar="HASH", help="Name the operator behind an ID from one of Flink's messages."
 )
 @job_options
-def graph(path: Path, form: str, options: JobOptions) -> None:
-    """Show the JobGraph, with the reason for every boundary."""
-    project = Project(ProjectFiles(project_root(path)), options)
-    job_file = read_job_file(path, project)
-    if job_file is None:
-        raise UsageError(f"{path} is no script and no known dump.")
-    click.echo(render_graph(form, [job_file], [], project.files, sys.stdout.isatty()))
-    sys.exit(1 if job_file.rejections or job_file.failures else 0)
+@stdin_filename_option
+def graph(
+    *,
+    path: Path,
+    form: str,
+    output: Path | None,
+    find: str | None,
+    options: JobOptions,
+    stdin_filename: Path | None,
+) -> None:
+    """Show the JobGraph, with the reason for every boundary.
+
+    PATH is a PyFlink or SQL script, a JSON dump, a folder, or - for standard input.
+    """
+    (path,), workspace = open_inputs([path], stdin_filename, options)
+    refuse_to_overwrite(output, [path])
+    loaded = job_files_in(Request([path]), workspace)
+    for problem in loaded.problems:
+        complain(f"{located(problem.place)}: {problem.cause} {problem.remedy}".rstrip())
+    report_faults(loaded.faults)
+    if not any(loaded):
+        complain(f"{path}: There is no Flink job here.")
+    if find is None:
+        succeeded = _draw(loaded, form, real_path(path), workspace, output)
+    else:
+        succeeded = _find(loaded, find, output)
+    sys.exit(2 if loaded.faults else int(not succeeded))
+
+
+def _draw(loaded: Loaded, form: str, path: Path, workspace: Workspace, output: Path | None) -> bool:
+    from flinklint.report.graph.render import render_graph
+
+    job_files, findings = loaded.job_files, []
+    if form == "json":  # a program that reads this has to learn of every failure from it
+        job_files = [*job_files, *map(_as_failure, loaded.problems)]
+    else:
+        findings = _findings(job_files, workspace)
+    if job_files or (form == "json" and not loaded.faults):
+        files = workspace.project_for(path).files
+        emit(render_graph(form, job_files, findings, files, use_colour(output)), output)
+    broken = any(job_file.rejections or job_file.failures for job_file in job_files)
+    return bool(loaded.jobs) and not loaded.problems and not broken
+
+
+def _find(loaded: Loaded, wanted: str, output: Path | None) -> bool:
+    from flinklint.report.graph.find import render_found
+
+    if found := render_found(loaded.job_files, wanted):
+        emit(found, output)
+    elif any(loaded):
+        doubts = [job.graph.id_doubt for job in loaded.jobs if job.graph.id_doubt]
+        hint = "IDs depend on the code, the Flink version and `-p`: use those of the failed job."
+        if doubts:
+            hint = f"Some IDs are not known here: {doubts[0].removesuffix('.')}."
+        complain(f"No operator has the ID {wanted}. {hint}")
+    return bool(found)
+
+
+def _findings(job_files: Sequence[JobFile], workspace: Workspace) -> list[Finding]:
+    from flinklint.analysis.filtering import visible
+    from flinklint.rules.run import findings_in
+
+    policy = Policy()
+    findings = []
+    for job_file in job_files:
+        path = job_file.path
+        rules = policy.rules_to_run(workspace.project_for(path).settings_for(path))
+        findings += visible(findings_in(job_file, rules), path, workspace, policy)
+    return findings
+
+
+def _as_failure(problem: UnreadableInput) -> JobFile:
+    gap = Gap(problem.cause, Origin(Authority.JOB, problem.place), problem.remedy)
+    return JobFile(problem.place.path, failures=[gap])

@@ -49,6 +49,12 @@ _OPTIONS = (
         help="The default parallelism, as for `flink run`.",
     ),
     click.option(
+        "--slots",
+        metavar="N",
+        type=click.IntRange(min=1),
+        help="The task slots that the cluster has for a job.",
+    ),
+    click.option(
         "--flink-conf",
         multiple=True,
         type=click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path),

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from types import MappingProxyType
 from typing import NamedTuple
 
 
@@ -10,8 +9,9 @@ class JobOptions(NamedTuple):
     """The options of every command that reads a job. They rank above the project's settings."""
 
     flink_version: str | None = None
-    configuration: Mapping[str, str] = MappingProxyType({})
+    configuration: Mapping[str, str] = {}
     parallelism: int | None = None
+    slots: int | None = None
     flink_conf: Sequence[Path] = ()
-    env: Mapping[str, str] = MappingProxyType({})
+    env: Mapping[str, str] = {}
     job_args: Sequence[str] | None = None

@@ -1,0 +1,34 @@
+"""A fault in flinklint itself, as one line."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Fault(NamedTuple):
+    """flinklint failed on `path`, so nothing is known about its jobs."""
+
+    path: Path
+    description: str
+
+    @property
+    def message(self) -> str:
+        return f"Not checked, through a fault in flinklint ({self.description}). Please report it."
+
+
+def describe_fault(error: BaseException) -> str:
+    """The kind of error and where flinklint raised it.
+
+    Its text may quote the input, so it is only given, with the traceback, under FLINKLINT_DEBUG.
+    """
+    import traceback
+
+    if os.environ.get("FLINKLINT_DEBUG"):
+        return "".join(traceback.format_exception(error))
+    package = Path(__file__).parents[1]
+    frames = [
+        f" at {Path(frame.filename).relative_to(package.parent).as_posix()}:{frame.lineno}"
+        for frame in traceback.extract_tb(error.__traceback__)
+        if Path(frame.filename).is_relative_to(package)
+    ]
+    return type(error).__name__ + "".join(frames[-1:])

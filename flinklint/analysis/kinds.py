@@ -1,0 +1,59 @@
+"""Which frontend a file is for, and a script as that frontend sees it."""
+
+import ast
+import re
+import warnings
+from enum import Enum, auto
+from importlib.util import decode_source
+from pathlib import Path
+from typing import Protocol
+
+from flinklint.interpreter.sources import deep_recursion
+
+_DUMP = rb'"(?:nodes|vertices|archive)\\?"\s*:'
+_PYTHON = rb"(?m)^(?:\xef\xbb\xbf)?[ \t]*(?:from [\w.]+ import |import [\w.]+|#!.*python)"
+_SQL = rb"(?im)^\W*(?:create\s+(?:temporary\s+)?table|insert\s+(?:into|overwrite))\s"
+
+
+class Reader(Protocol):
+    def read(self, path: Path) -> bytes: ...
+
+
+class Kind(Enum):
+    PYTHON = auto()
+    SQL = auto()
+    OTHER = auto()  # a dump, or no job at all
+
+
+def kind_of(path: Path, files: Reader) -> Kind:
+    """By its suffix. A file that has none, as on standard input, is told by its content."""
+    if path.suffix:
+        return {".py": Kind.PYTHON, ".sql": Kind.SQL}.get(path.suffix.lower(), Kind.OTHER)
+    try:
+        content = files.read(path)
+    except OSError:
+        return Kind.OTHER
+    if re.search(_PYTHON, content):
+        return Kind.PYTHON
+    return Kind.SQL if re.search(_SQL, content) and not re.search(_DUMP, content) else Kind.OTHER
+
+
+def script_text(path: Path, files: Reader) -> str | None:
+    """A Python or SQL file as its frontend sees it, with `\\n` for line ends. None for others."""
+    kind = kind_of(path, files)
+    try:
+        if kind is Kind.PYTHON:
+            return decode_source(files.read(path))
+        if kind is Kind.SQL:
+            return files.read(path).decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    except (OSError, SyntaxError, UnicodeError, LookupError):
+        pass
+    return None
+
+
+def syntax_tree(text: str) -> ast.Module | None:
+    try:
+        with deep_recursion(), warnings.catch_warnings(action="ignore"):
+            return ast.parse(text)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None

@@ -1,0 +1,78 @@
+"""What a check gives."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from flinklint.analysis.faults import Fault
+from flinklint.findings import Finding, Level
+from flinklint.generator.slots import Slots
+from flinklint.generator.versions import FlinkVersion
+from flinklint.job import Form, Job, JobFile
+from flinklint.provenance.origin import Setting
+
+
+class JobSummary(NamedTuple):
+    """One job in a few numbers. Of several variants, they are those of the largest."""
+
+    path: Path
+    name: str
+    form: Form
+    vertices: int
+    slots: Slots
+    variants: int
+    version: FlinkVersion
+    pinned: Setting[FlinkVersion] | None
+    remarks: tuple[str, ...]
+
+
+class Hidden(NamedTuple):
+    """How many findings were left out, by cause."""
+
+    by_comments: int = 0
+    by_settings: int = 0
+    by_baseline: int = 0
+
+
+class Report(NamedTuple):
+    """`files` hold a job or could not be read; those in `unbuilt` gave no JobGraph."""
+
+    findings: Sequence[Finding]
+    jobs: Sequence[JobSummary] = ()
+    files: Sequence[Path] = ()
+    hidden: Hidden = Hidden()
+    faults: Sequence[Fault] = ()
+    fail_on: Level = Level.WARNING
+
+    @property
+    def unbuilt(self) -> list[Path]:
+        built = {job.path for job in self.jobs}
+        return [path for path in self.files if path not in built]
+
+    @property
+    def failed(self) -> bool:
+        """Whether a finding is at or above `fail_on`, or flinklint itself failed on a file."""
+        return bool(self.faults) or any(found.level >= self.fail_on for found in self.findings)
+
+
+def summaries(job_file: JobFile) -> list[JobSummary]:
+    by_position: dict[int, list[Job]] = {}
+    for job in job_file.jobs:
+        by_position.setdefault(job.position, []).append(job)
+    return [_summary(job_file.path, variants) for variants in by_position.values()]
+
+
+def _summary(path: Path, variants: list[Job]) -> JobSummary:
+    job = max(variants, key=lambda job: (job.graph.slots.at_least, len(job.graph.vertices)))
+    graph, deployment = job.graph, job.deployment
+    return JobSummary(
+        path,
+        graph.name,
+        job.form,
+        len(graph.vertices),
+        graph.slots,
+        len(variants),
+        deployment.version,
+        deployment.pinned,
+        job.remarks,
+    )

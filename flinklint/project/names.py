@@ -1,0 +1,35 @@
+"""Names that the user typed: rules, levels and keys, with a suggestion for a near miss."""
+
+from collections.abc import Collection, Iterable
+
+from flinklint.errors import UsageError
+from flinklint.findings import Level
+from flinklint.rules.registry import RULES, unknown_rule_advice
+
+LEVELS = {str(level): level for level in reversed(Level)}
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    """A sentence that names the closest of the known names, or all of them."""
+    from difflib import get_close_matches
+
+    choices = list(known)
+    close = get_close_matches(name.lower(), choices, n=1) or [
+        choice for choice in choices if name and name.lower() in choice
+    ]
+    if close:
+        return f"Did you mean `{close[0]}`?"
+    return "Choose from " + ", ".join(f"`{choice}`" for choice in choices) + "."
+
+
+def rule_names(names: Collection[str]) -> frozenset[str]:
+    for name in names:
+        if name not in RULES:
+            raise UsageError(f"There is no rule `{name}`. {unknown_rule_advice(name)}")
+    return frozenset(names)
+
+
+def level_named(name: str) -> Level:
+    if name not in LEVELS:
+        raise UsageError(f"There is no level `{name}`. {did_you_mean(name, LEVELS)}")
+    return LEVELS[name]

@@ -1,0 +1,100 @@
+"""The closing lines of a check: what was read, under which Flink, and what was found."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import reduce
+
+from flinklint.analysis.results import Hidden, JobSummary, Report
+from flinklint.findings import Finding, Level
+from flinklint.generator.slots import Slots
+from flinklint.provenance.origin import Authority, Origin
+from flinklint.report.paths import shown
+from flinklint.report.terminal import COLUMNS, Style, printable, wrapped
+from flinklint.rules.wording import counted
+
+
+def render_summary(report: Report, style: Style) -> str:
+    remarks = dict.fromkeys(remark for job in report.jobs for remark in job.remarks)
+    context = [*remarks, *_versions(report.jobs)]
+    lines = [style.dim(line) for text in context for line in wrapped(printable(text), COLUMNS)]
+    lines += wrapped(_what_was_read(report), COLUMNS)
+    if report.files:
+        lines.append(_what_was_found(report, style))
+    return "\n".join(lines) + "\n"
+
+
+def tally(findings: Sequence[Finding]) -> list[tuple[Level, str]]:
+    """Such as "2 errors", for each level that has findings, the highest first."""
+    counts = Counter(finding.level for finding in findings)
+    return [(level, counted(counts[level], str(level))) for level in sorted(counts, reverse=True)]
+
+
+def _versions(jobs: Sequence[JobSummary]) -> Iterator[str]:
+    groups: dict[str, dict[str, None]] = {}
+    for job in jobs:
+        source = _source(job.pinned.origin) if job.pinned else ""
+        groups.setdefault(_version_sentence(job), {})[source] = None
+    for sentence, (first, *others) in groups.items():
+        yield sentence.replace("{}", first + (f" and {len(others)} more" if others else ""))
+
+
+def _version_sentence(job: JobSummary) -> str:
+    if job.pinned is None:
+        return (
+            f"Flink {job.version}, the newest supported: no pin was found. See `--flink-version`."
+        )
+    if job.pinned.value == job.version:
+        return f"Flink {job.version}, from {{}}."
+    return f"Flink {job.version}, the supported release nearest to {job.pinned.value}, from {{}}."
+
+
+def _source(origin: Origin) -> str:
+    if origin.authority is Authority.DUMP:
+        return "the dump"
+    return (
+        f"{shown(origin.place.path)}:{origin.place.line}" if origin.place else f"`{origin.label}`"
+    )
+
+
+def _what_was_read(report: Report) -> str:
+    jobs = report.jobs
+    unbuilt = f"No JobGraph for {counted(len(report.unbuilt), 'file')}." if report.unbuilt else ""
+    if not jobs:
+        return unbuilt or "No Flink job found."
+    vertices = sum(job.vertices for job in jobs)
+    slots = reduce(Slots.plus, (job.slots for job in jobs))
+    variants = sum(job.variants for job in jobs)
+    return (
+        f"Checked {counted(len(jobs), 'job')}"
+        + (f" in {variants} variants" if variants > len(jobs) else "")
+        + f": {vertices} {'vertex' if vertices == 1 else 'vertices'}"
+        + f", {slots} {'slot' if slots.exact == 1 else 'slots'}"
+        + (" (P is the cluster's default parallelism)" if slots.floors else "")
+        + f". {unbuilt}"
+    )
+
+
+def _what_was_found(report: Report, style: Style) -> str:
+    parts = [style.level(level, text) for level, text in tally(report.findings)]
+    if parts:
+        sentences = [f"Found {_joined(parts)}."]
+    elif report.unbuilt:
+        sentences = ["No findings in the rest." if report.jobs else ""]
+    else:
+        sentences = [
+            style.good("No new findings." if report.hidden.by_baseline else "No findings.")
+        ]
+    if fixable := sum(1 for finding in report.findings if finding.fix):
+        sentences.append(f"`--diff` shows an edit for {fixable}.")
+    if any(report.hidden):
+        sentences.append(f"Hidden: {_hidden(report.hidden)}.")
+    return " ".join(filter(None, sentences))
+
+
+def _hidden(hidden: Hidden) -> str:
+    causes = ("comments", "settings", "the baseline")
+    return ", ".join(f"{n} by {cause}" for n, cause in zip(hidden, causes, strict=True) if n)
+
+
+def _joined(parts: Sequence[str]) -> str:
+    return f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else parts[0]
