@@ -1,1 +1,1 @@
-"""Developer commands that hold flinklint to real Flink."""
+"""Commands that hold flinklint against real Flink. They need Java, and fetch what else they need."""

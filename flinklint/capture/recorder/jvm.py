@@ -1,0 +1,85 @@
+"""The recorder's foothold in PyFlink's JVM."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import json
+import logging
+from pathlib import Path
+from typing import Any, Callable
+
+from py4j import java_gateway as py4j
+from pyflink import java_gateway
+from pyflink.util.java_utils import add_jars_to_context_class_loader
+
+# Whatever Py4J hands over from the JVM.
+Java = Any
+
+
+class JavaUnavailable(BaseException):
+    """The JVM did not start. No Exception, so that a script's own handlers let it through."""
+
+
+class Jvm:
+    """Compiles Probe.java into the JVM as soon as PyFlink starts one.
+
+    That is left to the script's first need, as it may set JAVA_HOME or FLINK_HOME before.
+    """
+
+    probe: Java = None
+
+    def __init__(self, configuration: dict[str, str], jars: list[str]) -> None:
+        self._configuration = configuration
+        self._jars = jars
+        self._import_views = java_gateway.import_flink_view
+        java_gateway.launch_gateway = _explaining(java_gateway.launch_gateway)
+        java_gateway.import_flink_view = _explaining(self._enter)
+        for owner in (py4j.JVMView, py4j.JavaPackage, py4j.JavaClass):
+            owner.__getattr__ = _remembering(owner.__getattr__)
+
+    def close(self) -> None:
+        if self.probe is not None:
+            logging.disable()  # Py4J would report the lost connection
+            with contextlib.suppress(Exception):
+                java_gateway.get_gateway().jvm.System.exit(0)
+
+    def _enter(self, gateway: Java) -> None:
+        self._import_views(gateway)
+        # Releasing each Java object costs a round trip, and this JVM is short-lived.
+        gateway.gateway_property.enable_memory_management = False
+        loader = gateway.jvm.Thread.currentThread().getContextClassLoader()
+        for source in ("Query.java", "Probe.java"):
+            # Janino comes with Flink's table runtime, so no JDK is needed.
+            compiler = gateway.jvm.org.codehaus.janino.SimpleCompiler()
+            compiler.setParentClassLoader(loader)
+            compiler.cook(Path(__file__).with_name(source).read_text(encoding="utf-8"))
+            loader = compiler.getClassLoader()
+        add_jars_to_context_class_loader(self._jars)
+        self.probe = loader.loadClass("Probe").newInstance()
+        self.probe.install(json.dumps(self._configuration))
+
+
+def _explaining(start: Callable[..., Java]) -> Callable[..., Java]:
+    def start_or_explain(*arguments: Java) -> Java:
+        try:
+            return start(*arguments)
+        except Exception as error:
+            raise JavaUnavailable(str(error)) from None
+
+    return start_or_explain
+
+
+def _remembering(look_up: Callable[[Java, str], Java]) -> Callable[[Java, str], Java]:
+    """Py4J asks the JVM about each part of `org.apache.flink...` every time it is spelt out."""
+
+    @functools.wraps(look_up)
+    def look_up_once(owner: Java, name: str) -> Java:
+        found = look_up(owner, name)
+        # A class that is not there also comes as a package, and a later jar may bring it.
+        is_package = isinstance(found, py4j.JavaPackage) and name.islower()
+        if is_package or isinstance(found, (py4j.JavaClass, py4j.JavaMember)):
+            vars(owner)[name] = found
+        return found
+
+    return look_up_once
