@@ -12,9 +12,18 @@ from typing import NamedTuple
 from flinklint.generator.operators import CUSTOM_PARTITIONER, KEY_EXTRACTOR
 
 ARROW = " -> "
+NAME_LENGTH = 1000  # how far to look ahead for the next name
 # After a comma, these go on with a fused name or one of the old planner's, and start no branch.
 _CONTINUATIONS = (KEY_EXTRACTOR, CUSTOM_PARTITIONER, "select: (", "window: (", "join: (")
 _SOURCE_START = r"(?:Source: |\[\d+\]:\w*(?:SourceScan|Values)\()"
+
+_DEFAULT_NAMES = (
+    (r"\[(\d+)\]:TableSourceScan\(table=\[\[[^,]*, [^,]*, ([^,\]]+)", r"Source: \2[\1]"),
+    (r"\[(\d+)\]:Values\b", r"Source: Values[\1]"),
+    (r"\[(\d+)\]:Sink\(table=\[(?:[^.\]]*\.){0,2}([^\]]+)", r"Sink: \2[\1]"),
+    (r"\[(\d+)\]:(?:Local(?=Hash|Sort))?(\w+)", r"\2[\1]"),
+    (r"Window\((\w+)\(.*\)$", r"\1"),
+)
 
 
 class Link(NamedTuple):
@@ -44,10 +53,15 @@ def unescaped(description: str) -> str:
 
 def parse_chain(description: str, vertex_name: str | None) -> Chain:
     """Where the vertex's name is not known, names are derived from the descriptions."""
-    links = _tree(description) if description.endswith("\n") else _cascade(description)
+    is_tree = description.endswith("\n")
+    links = _tree(description) if is_tree else _cascade(description)
     head, sources = _split_chained_sources(links[0].text)
     descriptions = [head, *(link.text for link in links[1:])]
-    names = [_default_name(text) for text in descriptions]
+    # Before 1.15, which brought the tree, a window's name was as long as its description.
+    names = [
+        _default_name(text) if is_tree or not text.startswith("Window(") else text
+        for text in descriptions
+    ]
     source_names = [_default_name(text) for text in sources]
     if vertex_name is not None:
         unprefixed = re.sub(r"^\[vertex-\d+\]", "", vertex_name)
@@ -134,18 +148,11 @@ def _split_chained_sources(head: str) -> tuple[str, list[str]]:
 
 
 def _default_name(description: str) -> str:
-    """The planner describes `Calc[3]` as `[3]:Calc(...)`. Others are described by their names."""
-    match = re.match(r"\[(\d+)\]:(\w+)", description)
-    if match is None:
-        return description
-    number, kind = match.groups()
-    scanned = re.match(r"\(table=\[\[[^,]*, [^,]*, ([^,\]]+)", description[match.end() :])
-    written = re.match(r"\(table=\[(?:[^.\]]*\.){0,2}([^\]]+)", description[match.end() :])
-    if kind == "TableSourceScan" and scanned:
-        return f"Source: {scanned[1]}[{number}]"
-    if kind == "Sink" and written:
-        return f"Sink: {written[1]}[{number}]"
-    return f"Source: Values[{number}]" if kind == "Values" else f"{kind}[{number}]"
+    """The name of an operator that Flink describes by more than its name."""
+    for pattern, name in _DEFAULT_NAMES:
+        if match := re.match(pattern, description):
+            return match.expand(name)
+    return description
 
 
 def _fit_names(
@@ -157,8 +164,8 @@ def _fit_names(
     for name, following, separator in zip(expected, expected[1:], separators, strict=False):
         end = offset + len(name)
         if not vertex_name.startswith(name + separator, offset):
-            # A comma may be part of a fused name, so look for what should follow it.
-            end = vertex_name.find(separator + following, offset) if "," in separator else -1
+            # The separator may also be part of this name, so look for what should follow it.
+            end = vertex_name.find(separator + following, offset, end + NAME_LENGTH)
             end = vertex_name.find(separator, offset) if end < 0 else end
         if end < 0:
             return None

@@ -19,11 +19,12 @@ class Outlets:
         self._key_makers: dict[Partitioner, list[StreamNode]] = {}
         others = []
         for node in chain:
+            traits = traits_of(node.name, has_inputs=True)
             if partitioner := _KEY_MAKERS.get(node.name.rpartition(", ")[2]):
                 self._key_makers.setdefault(partitioner, []).append(node)
-            elif Trait.SINK not in traits_of(node.name, has_inputs=True):
+            elif Trait.SINK not in traits:
                 others.append(node)
-            elif not node.out_edges and not node.name.startswith("Sink: "):
+            elif not node.out_edges and Trait.LEGACY not in traits:
                 self._sink_ends.append(node)
         self._loose_ends = [node for node in others if not node.out_edges]
         self._fallback = (self._loose_ends or others or chain)[-1]

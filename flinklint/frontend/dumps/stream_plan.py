@@ -1,5 +1,6 @@
 """The JSON of `getExecutionPlan()`: a StreamGraph without most of its settings."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 from flinklint.frontend.dumps.edges import carries_committables, connect
@@ -13,7 +14,6 @@ from flinklint.frontend.dumps.topology import (
 )
 from flinklint.frontend.dumps.traits import (
     infer_operators,
-    is_planned,
     planner_kind,
     planner_number,
 )
@@ -25,7 +25,7 @@ from flinklint.generator.job_mode import configure_job_mode
 from flinklint.generator.operators import ChainingStrategy, Trait
 from flinklint.generator.parallelism import UNDECIDED
 from flinklint.generator.partitioners import ExchangeMode, Partitioner
-from flinklint.generator.stream_graph import StreamGraph, StreamNode
+from flinklint.generator.stream_graph import StreamEdge, StreamGraph, StreamNode
 from flinklint.job import Deployment, Form, Job
 from flinklint.provenance.origin import Setting
 
@@ -36,6 +36,10 @@ SETTINGS_ASSUMED = (
 SOURCES_GUESSED = (
     "An execution plan does not say which sources are legacy sources, whose chain no sink writer "
     "joins. Only Flink's default names for them, such as `Custom Source`, count as such."
+)
+PARALLELISM_GUESSED = (
+    "The execution plan of a batch job does not say where parallelism was set. Operators at the "
+    "default, or else at the commonest parallelism, are shown as left to the scheduler."
 )
 
 _BATCH_OPERATORS = (
@@ -59,10 +63,15 @@ def read_job(dump: Value, deployment: Deployment) -> Job:
     _add_nodes(graph, nodes_by_id(dump["nodes"]))
     configure_job_mode(graph, _is_batch(graph))
     infer_operators(graph)
+    _mark_configured_parallelism(graph)
     for node in graph.nodes:
         _complete_settings(graph, node)
     job_graph = create_job_graph(graph)
-    remarks = (SETTINGS_ASSUMED, SOURCES_GUESSED)[: 1 + _source_kind_matters(job_graph)]
+    remarks = (
+        SETTINGS_ASSUMED,
+        *([SOURCES_GUESSED] if _source_kind_matters(job_graph) else ()),
+        *([PARALLELISM_GUESSED] if graph.dynamic else ()),
+    )
     return Job(
         dump.place.path, Form.STREAM_PLAN, job_graph, dump.origin, deployment, remarks=remarks
     )
@@ -104,14 +113,30 @@ def _is_batch(graph: StreamGraph) -> bool:
     return (
         graph.configuration.get(options.RUNTIME_MODE).value == "BATCH"
         or any(planner_kind(node.name) in _BATCH_OPERATORS for node in graph.nodes)
-        or any(is_planned(node) and node.parallelism.value == UNDECIDED for node in graph.nodes)
+        or any(map(_is_batch_shuffle, graph.edges))
     )
+
+
+def _is_batch_shuffle(edge: StreamEdge) -> bool:
+    """The batch planner alone names the keys, as in `HASH[currency]`."""
+    named = edge.partitioner.value is Partitioner.HASH and edge.partitioner_name is not None
+    return named and planner_kind(edge.target.name) is not None
+
+
+def _mark_configured_parallelism(graph: StreamGraph) -> None:
+    """A GLOBAL edge forces its target to 1, even where that is the default."""
+    commonest = Counter(node.parallelism.value for node in graph.nodes).most_common(1)[0][0]
+    default = graph.configuration.width(options.DEFAULT_PARALLELISM)
+    unset = (UNDECIDED, default.value if default else commonest)
+    for node in graph.nodes:
+        node.parallelism_configured = node.parallelism.value not in unset or any(
+            edge.partitioner.value is Partitioner.GLOBAL for edge in node.in_edges
+        )
 
 
 def _complete_settings(graph: StreamGraph, node: StreamNode) -> None:
     node.max_parallelism = graph.configuration.width(options.MAX_PARALLELISM)
-    node.parallelism_configured = node.parallelism.value != UNDECIDED
-    if not (node.parallelism_configured or graph.dynamic):
+    if node.parallelism.value == UNDECIDED and not graph.dynamic:
         node.parallelism = graph.configuration.default_parallelism
     for number, edge in enumerate(node.in_edges, 1):
         if node.chaining.value is ChainingStrategy.HEAD_WITH_SOURCES:

@@ -1,0 +1,1 @@
+"""Java jobs, with the dumps and the JobGraph that real Flink gives for each."""

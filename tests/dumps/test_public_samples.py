@@ -1,0 +1,36 @@
+"""Other people's dumps, which are not part of the project. Name their folder to test them."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.support.dumps import job_in, refusal
+
+FOLDER = Path(os.environ.get("FLINKLINT_PUBLIC_DUMPS", "absent"))
+
+pytestmark = pytest.mark.skipif(not FOLDER.is_dir(), reason="FLINKLINT_PUBLIC_DUMPS is not set")
+
+
+@pytest.mark.parametrize(
+    ("sample", "vertices"),
+    [
+        ("stream-plan/kafka-source-to-sink.json", 1),
+        ("rest-job/sql-kafka-tree-description.json", 2),
+    ],
+)
+def test_a_public_dump_is_read(sample, vertices):
+    assert len(job_in(FOLDER / sample, named=False).graph.vertices) == vertices
+
+
+@pytest.mark.parametrize(
+    ("sample", "cause", "line"),
+    [
+        ("explain/filesink-compaction-ids-scrubbed.out", "JSON is not valid", 17),
+        ("explain/old-stage-text.txt", "old planner", 14),
+    ],
+)
+def test_a_public_dump_is_refused_for_its_true_reason(sample, cause, line):
+    error = refusal(FOLDER / sample)
+    assert cause in error.cause
+    assert error.place.line == line
