@@ -1,0 +1,268 @@
+"""Python's builtins: types, reflection and output. Those that iterate load when first needed."""
+
+from __future__ import annotations
+
+import builtins
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from flinklint.interpreter.attributes import Super, set_attribute, set_plainly
+from flinklint.interpreter.branching import WHOLE, spread
+from flinklint.interpreter.classes import Descriptor, allocate, is_instance, is_subclass
+from flinklint.interpreter.containers import as_dict, as_set, ordered
+from flinklint.interpreter.definitions import announce, new_class
+from flinklint.interpreter.exceptions import exception_class, exit_script
+from flinklint.interpreter.formatting import format_field, represent
+from flinklint.interpreter.host import ABSENT, Model
+from flinklint.interpreter.imports import import_chain
+from flinklint.interpreter.library.catalogue import library
+from flinklint.interpreter.lowering import apply_pure, pure
+from flinklint.interpreter.marks import bare, resting_on
+from flinklint.interpreter.truth import OVERLOADING
+from flinklint.interpreter.unknowns import Derived, Either
+from flinklint.interpreter.values import (
+    Bound,
+    Builtin,
+    Class,
+    Function,
+    Instance,
+    Module,
+    NativeType,
+    unwrapped,
+)
+from flinklint.provenance.unknown import Unknown, UnknownText
+
+if TYPE_CHECKING:
+    from flinklint.interpreter.machine import Machine
+
+
+def builtin(m: Machine, name: str) -> object:
+    if name in BUILTINS:
+        return BUILTINS[name]
+    python = getattr(builtins, name, ABSENT)
+    if python is ABSENT:
+        return ABSENT
+    if isinstance(python, type) and issubclass(python, BaseException):
+        return exception_class(name)
+    if name == "open":
+        return m.attribute(import_chain(m, "io")[0], name)
+    more = library("builtins")
+    return more[name] if isinstance(more, dict) and name in more else m.unknown()
+
+
+def _converter(python: type) -> Callable[..., object]:
+    def convert(m: Machine, /, *args: object, **keywords: object) -> object:
+        if args and isinstance(args[0], OVERLOADING):
+            if (result := m.special(args[0], f"__{python.__name__}__")) is not ABSENT:
+                return result
+        return apply_pure(m, python, args, keywords)
+
+    return convert
+
+
+def _str(m: Machine, value: object = "", *encoding: object) -> object:
+    result = m.unknown() if encoding else m.text(value)
+    return (
+        UnknownText((result,))
+        if type(result) is not UnknownText and isinstance(result, Unknown)
+        else result
+    )
+
+
+def _bool(m: Machine, value: object = False) -> object:
+    return resting_on(m.truth(value), value)
+
+
+def _list(m: Machine, values: object = ()) -> object:
+    return m.items(values)
+
+
+def _tuple(m: Machine, values: object = ()) -> object:
+    found = m.items(values)
+    return found if isinstance(found, Unknown) else tuple(found)
+
+
+def _set(m: Machine, values: object = ()) -> object:
+    return as_set(m, values)
+
+
+def _frozenset(m: Machine, values: object = ()) -> object:
+    found = as_set(m, values)
+    return frozenset(found) if isinstance(found, set) else found
+
+
+def _dict(m: Machine, values: object = (), /, **keywords: object) -> object:
+    found = as_dict(m, values)
+    if isinstance(found, Unknown):
+        return Derived("items", (found, keywords))
+    found.update(keywords.items())
+    return found
+
+
+def _fromkeys(m: Machine, keys: object, value: object = None) -> object:
+    return as_dict(m, [(key, value) for key in m.iterate(keys)])
+
+
+def _type(m: Machine, value: object, *definition: object) -> object:
+    if definition:
+        bases, names = definition
+        assert isinstance(value, str) and isinstance(bases, tuple) and isinstance(names, dict)
+        cls = new_class(m, value, list(bases), names)
+        cls.scope = m.scope.child()
+        announce(m, cls, list(bases), {})
+        return cls
+    if isinstance(value, Instance):
+        return value.cls
+    if isinstance(value, Model):
+        return type(value)
+    python = str if isinstance(value, UnknownText) else type(bare(value))
+    found = BUILTINS.get(python.__name__)
+    return found if isinstance(found, NativeType) else m.derive("type", value)
+
+
+def _len(m: Machine, value: object) -> object:
+    if (result := m.special(value, "__len__")) is not ABSENT:
+        return result
+    value = m.resolve(unwrapped(value))
+    return (
+        len(value) if isinstance(value, list | tuple | dict | set) else apply_pure(m, len, [value])
+    )
+
+
+def _getattr(m: Machine, owner: object, name: object, default: object = ABSENT) -> object:
+    name = unwrapped(name)
+    if not isinstance(name, str):
+        return Derived("item", (m.derive("name", name), owner, default))
+    return m.attribute(owner, name) if default is ABSENT else m.find_attribute(owner, name, default)
+
+
+def _hasattr(m: Machine, owner: object, name: object) -> object:
+    found = m.resolve(_getattr(m, owner, name, _MISSING))
+    holder = owner.names if isinstance(owner, Instance | Module) else {}
+    if isinstance(found, Unknown) and not isinstance(found, Either) and name not in holder:
+        return m.derive("hasattr", found)
+    return _is_found(m, found)
+
+
+def _is_found(m: Machine, value: object) -> object:
+    value = m.resolve(value)
+    result = spread(m, [value], lambda: _is_found(m, value))
+    return value is not _MISSING if result is WHOLE else result
+
+
+def _setattr(m: Machine, owner: object, name: object, value: object) -> None:
+    if isinstance(name, Unknown) and isinstance(owner, Instance | Class | Module):
+        for each in [each for each in owner.names if not each.startswith("__")]:
+            set_plainly(m, owner, each, Derived("changed", (name, owner.names[each], value)))
+        cls = owner.cls if isinstance(owner, Instance) else owner
+        if isinstance(cls, Class) and cls.scope:
+            cls.foreign.append(name)
+    elif isinstance(name, str):
+        set_attribute(m, owner, str(name), value)
+    else:
+        m.lose(m.unknown(), owner, value)
+
+
+def _vars(m: Machine, owner: object = ABSENT) -> object:
+    return m.scope.names if owner is ABSENT else m.attribute(owner, "__dict__")
+
+
+def _callable(m: Machine, value: object) -> object:
+    if isinstance(value, Instance):
+        return value.cls.find("__call__") is not ABSENT
+    if isinstance(value, Unknown):
+        return m.derive("callable", value)
+    return (
+        isinstance(value, Function | Bound | Builtin | Class)
+        or callable(value)
+        or hasattr(value, "on_call")
+    )
+
+
+def _super(m: Machine, cls: object = None, receiver: object = ABSENT) -> object:
+    scope = m.scope
+    while cls is None and scope.parent:
+        if scope.parent.is_class:
+            cls, receiver = scope.parent.defined, scope.receiver
+        scope = scope.parent
+    assert isinstance(cls, Class)
+    return Super(cls, m.resolve(receiver))
+
+
+def descriptor(kind: str) -> NativeType:
+    def make(
+        m: Machine, fget: object = None, fset: object = None, *_: object, **__: object
+    ) -> object:
+        return Descriptor(kind, fget, fset)
+
+    return NativeType(kind, Descriptor, make)
+
+
+def _run_text(m: Machine, *args: object) -> object:
+    """`exec` can do anything to the script's variables."""
+    m.host.approximated("the code that `exec` runs cannot be read", m.origin())
+    m.scope.module.starred.append(m.unknown())
+    return None
+
+
+def _import(m: Machine, name: str, *_: object, fromlist: object = (), **__: object) -> object:
+    return import_chain(m, name)[-1 if fromlist else 0]
+
+
+def _volatile(m: Machine, value: object) -> object:
+    return m.unknown(volatile=True)
+
+
+_OBJECT = Class("object", {})
+_MISSING = Instance(_OBJECT)
+_TYPES: list[tuple[str, type | tuple[type, ...], Callable[..., object]]] = [
+    ("int", int, _converter(int)),
+    ("float", float, _converter(float)),
+    ("range", range, _converter(range)),
+    ("bytes", bytes, lambda m, *args: m.derive("bytes", *args)),
+    ("str", str, _str),
+    ("bool", bool, _bool),
+    ("list", list, _list),
+    ("tuple", tuple, _tuple),
+    ("set", set, _set),
+    ("frozenset", frozenset, _frozenset),
+    ("NoneType", type(None), lambda m: None),
+]
+BUILTINS: dict[str, object] = {
+    **{name: NativeType(name, python, make) for name, python, make in _TYPES},
+    "dict": NativeType("dict", dict, _dict, fromkeys=Builtin(_fromkeys)),
+    "type": NativeType(
+        "type", (Class, NativeType, type), _type, __new__=Builtin(lambda m, *_: m.defining, "new")
+    ),
+    "object": NativeType(
+        "object",
+        object,
+        lambda m: Instance(_OBJECT),
+        __new__=Builtin(allocate),
+        __setattr__=Builtin(set_plainly, stores=True),
+    ),
+    **{kind: descriptor(kind) for kind in ("staticmethod", "classmethod", "property")},
+    **{each.__name__: pure(each) for each in (abs, divmod, chr, ord, hex, oct, bin)},
+    **{
+        each.name: each
+        for each in map(Builtin, (_len, _getattr, _hasattr, _vars, _callable, _super))
+    },
+    "print": Builtin(lambda m, /, *args, **keywords: None, "print", stores=True),
+    "setattr": Builtin(_setattr),
+    "isinstance": Builtin(is_instance),
+    "issubclass": Builtin(is_subclass),
+    "repr": Builtin(represent),
+    "format": Builtin(lambda m, value, spec="": format_field(m, value, None, spec), "format"),
+    "sorted": Builtin(ordered),
+    "locals": Builtin(_vars),
+    "globals": Builtin(lambda m: m.scope.module.names, "globals"),
+    "id": Builtin(_volatile),
+    "hash": Builtin(_volatile),
+    "exec": Builtin(_run_text),
+    "__import__": Builtin(_import),
+    "exit": Builtin(exit_script),
+    "quit": Builtin(exit_script),
+    "NotImplemented": NotImplemented,
+    "Ellipsis": Ellipsis,
+    "__debug__": True,
+}

@@ -1,0 +1,87 @@
+"""What the path being evaluated has settled about unknown conditions."""
+
+from flinklint.interpreter.marks import bare
+from flinklint.interpreter.unknowns import Derived, Either, Present, Variable
+from flinklint.provenance.origin import Assumption
+from flinklint.provenance.unknown import Unknown, UnknownText
+
+_DEPTH = 6  # conditions are trees that share nodes, so a full walk could be exponential
+
+
+class Knowledge:
+    """`truths` of conditions, and the `values` of unknowns that were found equal to a constant."""
+
+    def __init__(self, truths: dict[Unknown, bool], values: dict[Unknown, object]) -> None:
+        self.truths = truths
+        self.values = values
+
+    def copy(self) -> "Knowledge":
+        return Knowledge(self.truths.copy(), self.values.copy())
+
+    def shared_with(self, other: "Knowledge") -> "Knowledge":
+        return Knowledge(
+            dict(self.truths.items() & other.truths.items()),
+            dict(self.values.items() & other.values.items()),
+        )
+
+    def truth(self, value: object, depth: int = _DEPTH) -> bool | None:
+        """Whether a value is true, as far as can be told without calling the script."""
+        if not isinstance(value, Unknown):
+            plain = bare(value)
+            return bool(plain) if plain is None or isinstance(plain, int | float | str) else None
+        if value in self.truths:
+            return self.truths[value]
+        if isinstance(value, Present):
+            return True
+        if isinstance(value, UnknownText):
+            return any(isinstance(part, str) for part in value.parts) or None
+        if depth and isinstance(value, Derived) and value.operation == "not":
+            inner = self.truth(value.operands[0], depth - 1)
+            return None if inner is None else not inner
+        if depth and isinstance(value, Either):
+            side = self.truth(value.test.value, depth - 1)
+            options = (value.yes, value.no) if side is None else (value.yes if side else value.no,)
+            truths = {self.truth(option, depth - 1) for option in options}
+            return truths.pop() if len(truths) == 1 else None
+        return None
+
+    def assume(self, value: object, truth: bool) -> None:
+        if not isinstance(value, Unknown) or value in self.truths:
+            return
+        self.truths[value] = truth
+        if isinstance(value, Either):
+            for side, taken, other in ((True, value.yes, value.no), (False, value.no, value.yes)):
+                if self._truth_on(value, not side, other) is (not truth):
+                    self.assume(value.test.value, side)
+                    self.assume(taken, truth)
+        elif isinstance(value, Derived) and value.operation == "not":
+            self.assume(value.operands[0], not truth)
+        elif isinstance(value, Derived) and value.operation in ("==", "is") and truth:
+            subject, constant = value.operands
+            if isinstance(subject, Unknown) and isinstance(constant, str | int | None):
+                self.values[subject] = constant
+
+    def _truth_on(self, either: Either, side: bool, option: object) -> bool | None:
+        return side if option is either.test.value else self.truth(option)
+
+
+def when_unset(value: object, depth: int = _DEPTH) -> tuple[Assumption, bool] | None:
+    """The truth of a condition that one environment variable decides by being unset."""
+    if isinstance(value, Variable):
+        return value.unset, False
+    if depth and isinstance(value, Either) and (found := when_unset(value.test.value, depth - 1)):
+        option = bare(value.yes if found[1] else value.no)
+        if isinstance(option, bool):
+            return found[0], option
+        return found if option is value.test.value else None
+    if not depth or not isinstance(value, Derived):
+        return None
+    subject = value.operands[0]
+    if value.operation == "not" and (found := when_unset(subject, depth - 1)):
+        return found[0], not found[1]
+    if value.operation in ("==", "is") and isinstance(subject, Variable):
+        constant = value.operands[1]
+        return (subject.unset, constant is None) if constant is None or constant == "" else None
+    if value.operation == "set":
+        return when_unset(subject, depth - 1)
+    return None

@@ -1,0 +1,1 @@
+"""Small models of the libraries that job scripts use, each loaded when first imported."""

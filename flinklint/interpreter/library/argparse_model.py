@@ -1,0 +1,129 @@
+"""`argparse`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from flinklint.interpreter.exceptions import exception_class, exit_script
+from flinklint.interpreter.host import External
+from flinklint.interpreter.library.command_line import Option, dispatch, parse, words_of
+from flinklint.interpreter.library.records import NAMESPACE
+from flinklint.interpreter.marks import (
+    bare,
+)
+from flinklint.interpreter.subscripts import get_item
+from flinklint.interpreter.unknowns import Harmless
+from flinklint.interpreter.values import (
+    Instance,
+    Keywords,
+    LibraryObject,
+    NativeType,
+)
+
+if TYPE_CHECKING:
+    from flinklint.interpreter.machine import Machine
+
+_SUPPRESS = "==SUPPRESS=="
+_SWITCHES = {"store_true": True, "store_false": False}
+
+
+class Parser(LibraryObject):
+    """An ArgumentParser, a group of its arguments, or its subparsers."""
+
+    def __init__(self, parents: Sequence[Parser] = ()) -> None:
+        self.options: list[Option] = [option for parent in parents for option in parent.options]
+        self.defaults: Keywords = {}
+        self.commands: dict[str, Parser] = {}
+        self.command_name: object = None
+
+    def add_argument(self, m: Machine, /, *names: str, **settings: Any) -> object:
+        action = bare(settings.get("action", "store"))
+        if action in ("help", "version"):
+            return Harmless("an argparse action")
+        flags = tuple(str(name) for name in names if name.startswith("-"))
+        longest = next((flag for flag in flags if flag.startswith("--")), names[0])
+        name = settings.get("dest") or (longest.lstrip("-").replace("-", "_") if flags else longest)
+        nargs = settings.get("nargs")
+        required = m.truth(settings.get("required", not flags and nargs not in ("?", "*", "...")))
+        default = settings.get("default", [] if not flags and nargs in ("*", "...") else None)
+        option = Option(str(name), flags, m.place(), default, required is not False)
+        option = option._replace(convert=settings.get("type"), nargs=nargs)
+        self.options += _with_action(option, action, settings)
+        return Harmless("an argparse action")
+
+    def add_argument_group(self, m: Machine, /, *_: object, **__: object) -> object:
+        return self
+
+    def add_subparsers(self, m: Machine, /, dest: object = None, **_: object) -> object:
+        self.command_name = dest
+        return self
+
+    def add_parser(self, m: Machine, /, name: str, **settings: object) -> object:
+        self.commands[str(name)] = _make(m, **settings)
+        return self.commands[name]
+
+    def set_defaults(self, m: Machine, /, **defaults: object) -> None:
+        self.defaults.update(defaults)
+
+    def parse_args(self, m: Machine, args: object = None) -> object:
+        return get_item(m, self.parse_known_args(m, args), 0)
+
+    def parse_known_args(self, m: Machine, args: object = None) -> object:
+        return self._parse(m, words_of(m, args), {})
+
+    def _parse(self, m: Machine, words: list[str], outer: Keywords) -> object:
+        def finish(command: str | None, words: list[str]) -> object:
+            options = [
+                o._replace(default=self.defaults.get(o.name, o.default)) for o in self.options
+            ]
+            values, rest = parse(m, options, words)
+            values = outer | self.defaults | {k: v for k, v in values.items() if v != _SUPPRESS}
+            if command is None:
+                namespace = Instance(NAMESPACE)
+                namespace.names.update(values)
+                return namespace, rest
+            if isinstance(self.command_name, str):
+                values[self.command_name] = command
+            return self.commands[command]._parse(m, rest, values)
+
+        return (
+            dispatch(m, list(self.commands), words, finish)
+            if self.commands
+            else finish(None, words)
+        )
+
+    def error(self, m: Machine, message: object = None) -> object:
+        return exit_script(m, 2)
+
+    def exit(self, m: Machine, status: object = 0, message: object = None) -> object:
+        return exit_script(m, status)
+
+    add_mutually_exclusive_group = add_argument_group
+    parse_intermixed_args = parse_args
+
+
+def _with_action(option: Option, action: object, settings: Keywords) -> list[Option]:
+    if isinstance(action, str) and action in _SWITCHES:
+        default = settings.get("default", not _SWITCHES[action])
+        return [option._replace(action="store_const", const=_SWITCHES[action], default=default)]
+    if isinstance(action, External) and action.name.endswith("BooleanOptionalAction"):
+        on = option._replace(action="store_const", const=True)
+        return [on, on._replace(flags=tuple(f"--no-{f[2:]}" for f in on.flags), const=False)]
+    known = action in ("store", "store_const", "append", "extend", "count")
+    return [option._replace(action=str(action) if known else "custom", const=settings.get("const"))]
+
+
+def _make(m: Machine, /, *_: object, parents: Any = (), **__: object) -> Parser:
+    return Parser(parents)
+
+
+MODULES = {
+    "argparse": {
+        "ArgumentParser": NativeType("ArgumentParser", Parser, _make),
+        "Namespace": NAMESPACE,
+        "ArgumentTypeError": exception_class("ArgumentTypeError"),
+        "SUPPRESS": _SUPPRESS,
+        "REMAINDER": "...",
+    }
+}

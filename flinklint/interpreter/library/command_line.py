@@ -1,0 +1,126 @@
+"""What argparse, click and typer share: options, their defaults, and subcommands."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from flinklint.interpreter.branching import choose
+from flinklint.interpreter.marks import (
+    bare,
+)
+from flinklint.interpreter.values import (
+    Keywords,
+)
+from flinklint.provenance.origin import Assumption
+from flinklint.provenance.place import Place
+from flinklint.provenance.unknown import Unknown
+
+if TYPE_CHECKING:
+    from flinklint.interpreter.machine import Machine
+
+
+class Option(NamedTuple):
+    """An option or, without `flags`, a positional argument. The fields are argparse's."""
+
+    name: str
+    flags: tuple[str, ...]
+    place: Place
+    default: object = None
+    required: bool = False
+    convert: object = None
+    action: str = "store"
+    nargs: int | str | None = None
+    const: object = None
+
+
+def parse(
+    m: Machine, options: Sequence[Option], words: Sequence[str]
+) -> tuple[Keywords, list[str]]:
+    """The value of each option, and the words that none took."""
+    given, rest = _given(options, words) if words else ({}, [])
+    values: Keywords = {}
+    for option in options:
+        if option.name in given and option.action != "custom":
+            value = given[option.name]
+            values[option.name] = (
+                value.const if isinstance(value, Option) else _converted(m, option, value)
+            )
+        elif option.name not in values:
+            values[option.name] = _default(m, option, option.name in given)
+    return values, rest
+
+
+def _default(m: Machine, option: Option, is_unknown: bool) -> object:
+    label = max(option.flags, key=len, default=option.name)
+    cause = f"the job argument `{label}`"
+    if option.required or is_unknown:
+        return m.derive("str", Unknown(cause, option.place))
+    value = m.default(option.default, Assumption(f"{label} not given", option.place), cause)
+    return _converted(m, option, value) if isinstance(value, str) else value
+
+
+def _converted(m: Machine, option: Option, value: object) -> object:
+    if isinstance(value, list):
+        return [_converted(m, option, item) for item in value]
+    if option.convert is None or not isinstance(value, str):
+        return value
+    return m.call(option.convert, [value], {})
+
+
+def _given(options: Sequence[Option], words: Sequence[str]) -> tuple[dict[str, Any], list[str]]:
+    import argparse
+
+    parser = argparse.ArgumentParser(add_help=False, conflict_handler="resolve")
+    parser.error = _refuse  # type: ignore[assignment, method-assign]
+    for option in options:
+        settings: dict[str, Any] = {"default": argparse.SUPPRESS, "dest": option.name}
+        if option.action == "store_const":
+            settings |= {"action": option.action, "const": option}
+        elif option.action == "count":
+            settings["action"] = option.action
+        elif option.flags:
+            action = "store" if option.action == "custom" else option.action
+            settings |= {"action": action, "nargs": option.nargs}
+            settings |= {"const": option} if option.nargs == "?" else {}
+        else:
+            settings["nargs"] = {None: "?", "+": "*"}.get(option.nargs, option.nargs)  # type: ignore[arg-type]
+        parser.add_argument(*option.flags, **settings)
+    namespace, rest = parser.parse_known_args(list(words))
+    return vars(namespace), rest
+
+
+def _refuse(message: str) -> None:
+    raise ValueError(message)
+
+
+def dispatch(
+    m: Machine,
+    commands: Sequence[str],
+    words: Sequence[str],
+    run: Callable[[str, list[str]], object],
+) -> object:
+    """Run the subcommand that the words name. If they name none, it may be any."""
+    for at, word in enumerate(words):
+        if word in commands:
+            return run(word, [*words[:at], *words[at + 1 :]])
+    first, *others = commands
+    if not others:
+        return run(first, list(words))
+    test = m.test(m.unknown("the command that the job is started with"), m.node)
+    return choose(
+        m,
+        test._replace(command=first),
+        lambda: run(first, list(words)),
+        lambda: dispatch(m, others, words, run),
+    )
+
+
+def words_of(m: Machine, args: object) -> list[str]:
+    """The words that a parser is given: by default, the job's arguments."""
+    words = getattr(args, "words", None if bare(args) is None else m.items(args))
+    if words is None:
+        return list(m.invocation.arguments)
+    if isinstance(words, Unknown) or not all(isinstance(word, str) for word in words):
+        raise TypeError("the arguments are not known")
+    return [str(word) for word in words]

@@ -1,0 +1,85 @@
+"""`dataclasses`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from flinklint.interpreter.attributes import set_plainly
+from flinklint.interpreter.library.records import (
+    Field,
+    as_data,
+    collect_fields,
+    field_items,
+    field_values,
+    same_fields,
+)
+from flinklint.interpreter.values import (
+    Builtin,
+    Class,
+    Instance,
+)
+from flinklint.provenance.unknown import Unknown
+
+if TYPE_CHECKING:
+    from flinklint.interpreter.machine import Machine
+
+
+def _dataclass(m: Machine, cls: object = None, /, **settings: object) -> object:
+    if not isinstance(cls, Class):
+        return (
+            cls
+            if cls is not None
+            else Builtin(lambda m, cls: _dataclass(m, cls, **settings), "dataclass")
+        )
+    assert cls.scope is not None  # a library class never changes
+    collect_fields(m, cls)
+
+    def initialise(m: Machine, self: Instance, /, *args: object, **keywords: object) -> None:
+        passed_on = []
+        for name, value in field_values(m, cls, args, keywords).items():
+            if cls.fields[name].is_marked("InitVar"):
+                passed_on.append(value)
+            else:
+                set_plainly(m, self, name, value)
+        m.special(self, "__post_init__", *passed_on)
+
+    if settings.get("init", True):
+        cls.names.setdefault("__init__", Builtin(initialise, stores=True, binds=True))
+    if settings.get("eq", True):
+        cls.names.setdefault("__eq__", Builtin(same_fields, binds=True))
+    return cls
+
+
+def _field(m: Machine, /, **settings: object) -> object:
+    return Field(settings)
+
+
+def _fields(m: Machine, record: Instance | Class) -> object:
+    return tuple((record.cls if isinstance(record, Instance) else record).fields.values())
+
+
+def _replace(m: Machine, record: Instance, /, **changes: object) -> object:
+    fields = record.cls.fields
+    kept = {k: v for k, v in field_items(m, record).items() if fields[k].settings.get("init", True)}
+    return m.call(record.cls, [], kept | changes)
+
+
+def _is_dataclass(m: Machine, value: object) -> object:
+    if isinstance(value, Unknown):
+        return m.derive("is_dataclass", value)
+    cls = value.cls if isinstance(value, Instance) else value
+    return isinstance(cls, Class) and bool(cls.fields)
+
+
+DATACLASS = Builtin(_dataclass)
+MODULES = {
+    "dataclasses": {
+        "dataclass": DATACLASS,
+        "field": Builtin(_field, stores=True),
+        "fields": Builtin(_fields),
+        "replace": Builtin(_replace),
+        "is_dataclass": Builtin(_is_dataclass),
+        "asdict": Builtin(as_data),
+        "astuple": Builtin(lambda m, record: tuple(field_items(m, record).values()), "astuple"),
+    }
+}

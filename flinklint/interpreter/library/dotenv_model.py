@@ -1,0 +1,64 @@
+"""python-dotenv, for a `.env` file inside the project."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from flinklint.interpreter.library.environment import variables
+from flinklint.interpreter.library.reading import locate, read_text
+from flinklint.interpreter.marks import (
+    bare,
+)
+from flinklint.interpreter.scopes import put
+from flinklint.interpreter.values import (
+    Builtin,
+    Keywords,
+)
+from flinklint.provenance.origin import Assumption
+
+if TYPE_CHECKING:
+    from flinklint.interpreter.machine import Machine
+
+_LINE = r"""(?m)^[ \t]*(?:export[ \t]+)?([\w.]+)[ \t]*=[ \t]*(?:"([^"\n]*)"|'([^'\n]*)'|(.*))"""
+
+
+def read_dotenv(m: Machine, path: object = None) -> Keywords:
+    """The variables of a file. Where the project has none, it is taken to set nothing."""
+    path = ".env" if bare(path) is None else path
+    found = locate(m, path)
+    text = read_text(m, path, "utf-8-sig") if found else None
+    values: Keywords = {}
+    if found and isinstance(text, str):
+        for name, double, single, unquoted in re.findall(_LINE, text):
+            value = double or single or unquoted.partition(" #")[0].strip()
+            assumption = Assumption(f"{name} from {found.name}", m.place())
+            cause = f"the environment variable {name}"
+            values[name] = (
+                m.unknown(cause) if "${" in value else m.default(value, assumption, cause)
+            )
+    return values
+
+
+def _load_dotenv(
+    m: Machine, /, dotenv_path: object = None, override: object = False, **_: object
+) -> object:
+    for name, value in read_dotenv(m, dotenv_path).items():
+        if name not in m.state(variables) or m.truth(override) is True:
+            put(m, m.state(variables), name, value)
+    return m.unknown()
+
+
+def _dotenv_values(m: Machine, dotenv_path: object = None) -> object:
+    return read_dotenv(m, dotenv_path) or m.unknown()
+
+
+def _find_dotenv(m: Machine, /, filename: object = ".env", **_: object) -> object:
+    return filename
+
+
+MODULES = {
+    "dotenv": {
+        each.name: each for each in map(Builtin, (_load_dotenv, _dotenv_values, _find_dotenv))
+    }
+}

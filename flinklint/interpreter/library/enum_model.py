@@ -1,0 +1,118 @@
+"""`enum`."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from flinklint.interpreter.builtin_names import BUILTINS
+from flinklint.interpreter.classes import Descriptor, allocate
+from flinklint.interpreter.marks import (
+    assumptions_of,
+)
+from flinklint.interpreter.operators import binary
+from flinklint.interpreter.subscripts import get_item
+from flinklint.interpreter.truth import equal
+from flinklint.interpreter.values import (
+    Builtin,
+    Class,
+    Function,
+    Instance,
+    Keywords,
+)
+from flinklint.provenance.unknown import Unknown
+
+if TYPE_CHECKING:
+    from flinklint.interpreter.machine import Machine
+
+_AUTO = Instance(Class("auto", {}))
+
+
+def _declare(m: Machine, cls: Class) -> None:
+    members: Keywords = {}
+    previous: object = 0
+    for name, value in list(cls.names.items()):
+        if name.startswith("_") or isinstance(value, Function | Descriptor):
+            continue
+        if value is _AUTO:
+            value = name.lower() if _STR_ENUM in cls.mro else binary(m, ast.Add, previous, 1)
+        twin = next((e for e in members.values() if equal(m, _value(e), value) is True), None)
+        members[name] = cls.names[name] = twin or _member(m, cls, name, value)
+        previous = value
+    cls.names["__members__"] = members
+
+
+def _member(m: Machine, cls: Class, name: str, value: object) -> Instance:
+    member = allocate(m, cls, value)
+    member.names.update(name=name, _name_=name, value=value, _value_=value)
+    m.special(member, "__init__", *(value if isinstance(value, tuple) else (value,)))
+    return member
+
+
+def _value(member: object) -> object:
+    assert isinstance(member, Instance)
+    return member.names["value"]
+
+
+def _members(m: Machine, cls: Class) -> list[object]:
+    named = cls.names["__members__"]
+    assert isinstance(named, dict)
+    return list({id(member): member for member in named.values()}.values())
+
+
+def _by_value(m: Machine, cls: Class, value: object) -> object:
+    for member in _members(m, cls):
+        answer = member is value or equal(m, _value(member), value)
+        if isinstance(answer, Unknown):
+            return m.derive("member", answer)
+        if answer:
+            m.doubts += assumptions_of(value)
+            return member
+    if isinstance(found := cls.find("_missing_"), Descriptor):
+        return m.call(found.function, [cls, value], {})
+    m.doubts += assumptions_of(value)
+    raise m.error("ValueError", f"the value is not one of {cls.name}")
+
+
+def _by_name(m: Machine, cls: Class, name: object) -> object:
+    return get_item(m, cls.names["__members__"], name)
+
+
+def _method(function: Callable[..., object]) -> Builtin:
+    return Builtin(function, "method", binds=True)
+
+
+def _mixed(name: str, native: str) -> Class:
+    cls = Class(name, {"__str__": _method(lambda m, self: m.text(_value(self)))}, _ENUM)
+    cls.foreign.append(BUILTINS[native])
+    return cls
+
+
+_ENUM = Class(
+    "Enum",
+    {
+        "__init_subclass__": _method(_declare),
+        "__str__": _method(lambda m, self: f"{self.cls.name}.{self.names['name']}"),
+        "__repr__": _method(lambda m, self: m.unknown()),
+    },
+)
+_ENUM.metaclass = Class(
+    "EnumMeta",
+    {
+        "__call__": _method(_by_value),
+        "__getitem__": _method(_by_name),
+        "__iter__": _method(_members),
+        "__len__": _method(lambda m, cls: len(_members(m, cls))),
+    },
+)
+_STR_ENUM = _mixed("StrEnum", "str")
+MODULES = {
+    "enum": {
+        "Enum": _ENUM,
+        "StrEnum": _STR_ENUM,
+        "IntEnum": _mixed("IntEnum", "int"),
+        "auto": Builtin(lambda m: _AUTO, "auto"),
+        "unique": Builtin(lambda m, cls: cls, "unique"),
+    }
+}

@@ -1,0 +1,90 @@
+"""JSON, YAML and TOML, parsed by the real libraries' safe loaders."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from flinklint.interpreter.builtin_names import BUILTINS
+from flinklint.interpreter.exceptions import exception_class
+from flinklint.interpreter.formatting import represent
+from flinklint.interpreter.library.reading import content_of
+from flinklint.interpreter.lowering import (
+    apply_pure,
+    too_large,
+)
+from flinklint.interpreter.values import (
+    Builtin,
+)
+from flinklint.provenance.unknown import UnknownText
+
+if TYPE_CHECKING:
+    from flinklint.interpreter.machine import Machine
+
+_LARGEST_YAML = 2**18  # PyYAML takes seconds for a megabyte
+
+
+def _json(m: Machine, text: str) -> object:
+    import json
+
+    return json.loads(text.removeprefix("\ufeff"))
+
+
+def _toml(m: Machine, text: str) -> object:
+    import tomllib
+
+    return tomllib.loads(text)
+
+
+def _yaml(m: Machine, text: str) -> object:
+    import yaml
+
+    if len(text) > _LARGEST_YAML:
+        return too_large(m)
+    m.tick(len(text) >> 2)
+    loader = yaml.SafeLoader(text)
+    try:
+        root = loader.get_single_node()
+        todo = [root] if root else []
+        while todo:  # aliases can make a small file expand without end
+            m.tick()
+            node = todo.pop()
+            if isinstance(node, yaml.CollectionNode):
+                todo += [
+                    n for each in node.value for n in (each if isinstance(each, tuple) else [each])
+                ]
+        return loader.construct_document(root) if root else None
+    except yaml.YAMLError:  # perhaps a tag that the script registers
+        return m.unknown()
+
+
+def _loader(parse: Callable[[Machine, str], object]) -> Builtin:
+    def load(m: Machine, source: object, /, *_: object, Loader: object = None) -> object:
+        def parsed(text: str) -> object:
+            m.tick(len(text) >> 4)
+            return parse(m, text)
+
+        return apply_pure(m, parsed, [content_of(m, source)])
+
+    return Builtin(load)
+
+
+def _dumps(m: Machine, value: object, /, **settings: object) -> object:
+    import json
+
+    if settings.keys() - {"sort_keys", "ensure_ascii"} or not isinstance(represent(m, value), str):
+        return UnknownText((m.derive("dumps", value),))
+    return apply_pure(m, json.dumps, [value], settings)
+
+
+_TOML = dict.fromkeys(("load", "loads"), _loader(_toml))
+MODULES = {
+    "json": {
+        **dict.fromkeys(("load", "loads"), _loader(_json)),
+        "dumps": Builtin(_dumps),
+        "dump": BUILTINS["print"],
+        "JSONDecodeError": exception_class("ValueError"),
+    },
+    "yaml": dict.fromkeys(("safe_load", "load", "full_load"), _loader(_yaml)),
+    **dict.fromkeys(("tomllib", "tomli", "toml"), _TOML),
+}

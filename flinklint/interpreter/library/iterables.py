@@ -1,0 +1,194 @@
+"""The builtins that iterate, and `itertools`."""
+
+from __future__ import annotations
+
+import ast
+import itertools
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from flinklint.interpreter.containers import ordered
+from flinklint.interpreter.host import ABSENT
+from flinklint.interpreter.iteration import Cursor
+from flinklint.interpreter.lowering import (
+    apply_pure,
+    too_large,
+)
+from flinklint.interpreter.marks import (
+    bare,
+    marks_of,
+    resting_on,
+)
+from flinklint.interpreter.operators import binary
+from flinklint.interpreter.signals import Indefinite
+from flinklint.interpreter.subscripts import get_item
+from flinklint.interpreter.truth import every, some
+from flinklint.interpreter.unknowns import Derived
+from flinklint.interpreter.values import (
+    Builtin,
+    NativeType,
+)
+from flinklint.provenance.unknown import Unknown
+
+if TYPE_CHECKING:
+    from flinklint.interpreter.machine import Machine
+
+Items = Iterator[object]
+
+
+def _lazy(function: Callable[..., Items]) -> Builtin:
+    def start(m: Machine, /, *args: object, **keywords: object) -> object:
+        return Cursor(m, function(m, *args, **keywords))
+
+    return Builtin(start, function.__name__.strip("_"))
+
+
+def _known(value: object) -> Any:
+    """An argument that decides which items follow."""
+    if isinstance(value, Unknown):
+        raise Indefinite(value)
+    return bare(value)
+
+
+def _holds(m: Machine, value: object, *rest: object) -> bool:
+    answer = m.truth(value)
+    if isinstance(answer, Unknown):
+        raise Indefinite(Derived("items", (answer, *rest)))
+    return answer
+
+
+def _enumerate(m: Machine, iterable: object, start: object = 0) -> Items:
+    return _zip(m, Cursor(m, _count(m, start)), iterable)
+
+
+def _zip(m: Machine, *iterables: object, strict: object = False) -> Items:
+    try:
+        yield from zip(*map(m.iterate, iterables), strict=False)
+    except Indefinite as end:
+        raise Indefinite(Derived("items", (end.rest, *iterables))) from None
+
+
+def _map(m: Machine, function: object, *iterables: object) -> Items:
+    return _starmap(m, function, Cursor(m, _zip(m, *iterables)))
+
+
+def _starmap(m: Machine, function: object, iterable: object) -> Items:
+    try:
+        for args in m.iterate(iterable):
+            yield m.call(function, list(m.iterate(args)), {})
+    except Indefinite as end:
+        raise Indefinite(Derived("items", (end.rest, function))) from None
+
+
+def _filter(m: Machine, function: object, iterable: object) -> Items:
+    for item in m.iterate(iterable):
+        if _holds(m, item if bare(function) is None else m.call(function, [item], {}), iterable):
+            yield item
+
+
+def _reversed(m: Machine, sequence: object) -> Items:
+    return reversed(_known(m.items(sequence)))
+
+
+def _iter(m: Machine, iterable: object) -> object:
+    return iterable if isinstance(iterable, Cursor) else Cursor(m, m.iterate(iterable))
+
+
+def _next(m: Machine, iterator: object, default: object = ABSENT) -> object:
+    if isinstance(iterator, Unknown):
+        return Derived("item", (iterator, default))
+    cursor = iterator if isinstance(iterator, Cursor) else Cursor(m, m.iterate(iterator))
+    return cursor.on_next(m, default)
+
+
+def _sum(m: Machine, iterable: object, start: object = 0) -> object:
+    for item in m.iterate(iterable):
+        start = binary(m, ast.Add, start, item)
+    return start
+
+
+def _quantifier(combine: Callable[..., object], name: str) -> Builtin:
+    def decide(m: Machine, iterable: object) -> object:
+        found = _known(m.items(iterable))
+        m.doubts += marks_of(found).assumptions
+        return resting_on(combine(m, map(m.truth, found)), *found)
+
+    return Builtin(decide, name)
+
+
+def _extreme(name: str) -> Builtin:
+    def pick(m: Machine, /, *args: object, key: object = None, default: object = ABSENT) -> object:
+        found = _known(m.items(args[0] if len(args) == 1 else args))
+        if not found and default is ABSENT:
+            raise m.error("ValueError", f"{name}() is given nothing")
+        first = get_item(m, ordered(m, found, key, name == "max"), 0) if found else default
+        return resting_on(first, *found)
+
+    return Builtin(pick, name)
+
+
+def _round(m: Machine, number: object, ndigits: object = None) -> object:
+    is_small = not isinstance(ndigits, int) or abs(ndigits) < 100
+    return apply_pure(m, round, [number, ndigits]) if is_small else too_large(m)
+
+
+def _count(m: Machine, start: object = 0, step: object = 1) -> Items:
+    while True:
+        yield start
+        start = binary(m, ast.Add, start, step)
+
+
+def _chain(m: Machine, *iterables: object) -> Items:
+    return _from_iterable(m, iterables)
+
+
+def _from_iterable(m: Machine, iterables: object) -> Items:
+    try:
+        for iterable in m.iterate(iterables):
+            yield from m.iterate(iterable)
+    except Indefinite as end:
+        raise Indefinite(Derived("items", (end.rest, iterables))) from None
+
+
+def _native(name: str, iterables: int | None) -> Builtin:
+    """A function of itertools whose first arguments are iterables, and that calls nothing."""
+
+    def generate(m: Machine, /, *args: object, **keywords: object) -> Items:
+        first = args[:iterables]
+        sizes = [_known(arg) for arg in (*args[len(first) :], keywords.get("repeat", 1))]
+        if any(isinstance(size, int) and size > 10_000 for size in sizes):
+            raise Indefinite(too_large(m))
+        try:
+            yield from getattr(itertools, name)(*map(m.iterate, first), *sizes[:-1], **keywords)
+        except Indefinite as end:
+            raise Indefinite(Derived("items", (end.rest, *args))) from None
+
+    generate.__name__ = name
+    return _lazy(generate)
+
+
+def _repeat(m: Machine, item: object, times: object = None) -> Items:
+    return itertools.repeat(item) if times is None else itertools.repeat(item, _known(times))
+
+
+_CHAIN = _lazy(_chain)
+MODULES = {
+    "builtins": {
+        **{each.name: each for each in map(_lazy, (_enumerate, _zip, _map, _filter, _reversed))},
+        **{each.name: each for each in map(Builtin, (_iter, _next, _sum, _round))},
+        "all": _quantifier(every, "all"),
+        "any": _quantifier(some, "any"),
+        "min": _extreme("min"),
+        "max": _extreme("max"),
+        "pow": Builtin(lambda m, base, exp: binary(m, ast.Pow, base, exp), "pow"),
+    },
+    "itertools": {
+        **{each.name: each for each in map(_lazy, (_count, _starmap, _repeat))},
+        **{name: _native(name, None) for name in ("product", "zip_longest")},
+        **{
+            name: _native(name, 1)
+            for name in ("islice", "cycle", "pairwise", "combinations", "permutations")
+        },
+        "chain": NativeType("chain", Cursor, _CHAIN.function, from_iterable=_lazy(_from_iterable)),
+    },
+}

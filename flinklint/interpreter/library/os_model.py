@@ -1,0 +1,92 @@
+"""`os` and `os.path`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from flinklint.interpreter.exceptions import exit_script
+from flinklint.interpreter.formatting import concatenate
+from flinklint.interpreter.library.environment import Environ, read_variable
+from flinklint.interpreter.library.reading import exists, listing, locate, path_text
+from flinklint.interpreter.lowering import (
+    apply_pure,
+)
+from flinklint.interpreter.marks import (
+    resting_on,
+)
+from flinklint.interpreter.values import (
+    Builtin,
+    Computed,
+)
+from flinklint.provenance.unknown import Unknown
+
+if TYPE_CHECKING:
+    from flinklint.interpreter.machine import Machine
+
+
+def join(m: Machine, *parts: object) -> object:
+    texts = [path_text(m, part) for part in parts]
+    if not any(isinstance(text, Unknown) for text in texts):
+        return apply_pure(m, os.path.join, texts)
+    return concatenate(m, [piece for text in texts for piece in (os.sep, m.text(text))][1:])
+
+
+def absolute(m: Machine, path: object) -> object:
+    text = path_text(m, path)
+    if isinstance(text, str) and not os.path.isabs(text):  # noqa: PTH117
+        found = locate(m, text)
+        return m.unknown("the working directory") if found is None else resting_on(str(found), text)
+    return apply_pure(m, os.path.normpath, [text])
+
+
+def _on_text(function: Callable[..., object]) -> Builtin:
+    return Builtin(lambda m, path: apply_pure(m, function, [path_text(m, path)]), function.__name__)
+
+
+def _getenv(m: Machine, key: object, default: object = None) -> object:
+    return read_variable(m, key, default)
+
+
+def _expand_user(m: Machine, path: object) -> object:
+    text = path_text(m, path)
+    return text if isinstance(text, str) and not text.startswith("~") else m.unknown()
+
+
+def _expand_variables(m: Machine, text: object) -> object:
+    return text if isinstance(text, str) and "$" not in text else m.unknown()
+
+
+MODULES = {
+    "os": {
+        "environ": Computed(lambda m: Environ()),
+        "getenv": Builtin(_getenv),
+        "sep": os.sep,
+        "linesep": "\n",
+        "pathsep": os.pathsep,
+        "pardir": os.pardir,
+        "curdir": os.curdir,
+        "fspath": Builtin(path_text),
+        "listdir": Builtin(lambda m, path: listing(m, path), "listdir"),
+        "_exit": Builtin(exit_script),
+        "getpid": Builtin(lambda m: m.unknown(volatile=True), "getpid"),
+        "urandom": Builtin(lambda m, size: m.unknown(volatile=True), "urandom"),
+    },
+    "os.path": {
+        "sep": os.sep,
+        "pardir": os.pardir,
+        "join": Builtin(join),
+        "abspath": Builtin(absolute),
+        "realpath": Builtin(absolute),
+        "expanduser": Builtin(_expand_user),
+        "expandvars": Builtin(_expand_variables),
+        "exists": Builtin(lambda m, path: exists(m, path), "exists"),
+        "isfile": Builtin(lambda m, path: exists(m, path, m.files.is_file), "isfile"),
+        "isdir": Builtin(lambda m, path: exists(m, path, m.files.is_dir), "isdir"),
+        **{
+            name: _on_text(getattr(os.path, name))
+            for name in ("dirname", "basename", "split", "splitext", "normpath", "isabs")
+        },
+    },
+}

@@ -1,0 +1,131 @@
+"""`pathlib.Path`."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable
+from pathlib import PurePath
+from typing import TYPE_CHECKING
+
+from flinklint.interpreter.iteration import Cursor
+from flinklint.interpreter.library import reading
+from flinklint.interpreter.library.os_model import absolute, join
+from flinklint.interpreter.lowering import (
+    apply_pure,
+)
+from flinklint.interpreter.marks import (
+    mark,
+    marks_of,
+)
+from flinklint.interpreter.operators import compare
+from flinklint.interpreter.truth import equal
+from flinklint.interpreter.values import (
+    Builtin,
+    LibraryObject,
+    NativeType,
+)
+from flinklint.provenance.unknown import Unknown
+
+if TYPE_CHECKING:
+    from flinklint.interpreter.machine import Machine
+
+_TEXT_PARTS = ("name", "stem", "suffix", "suffixes", "parts")
+_TEXT_METHODS = ("as_posix", "as_uri", "is_absolute")
+_PATH_METHODS = ("with_name", "with_suffix", "with_stem", "relative_to")
+
+
+class PathValue(LibraryObject):
+    def __init__(self, text: object) -> None:
+        self.text = text
+
+    def attribute(self, m: Machine, name: str) -> object:
+        if name in _TEXT_PARTS:
+            return self._pure(m, lambda path: getattr(path, name))
+        if name == "parent":
+            return PathValue(self._pure(m, lambda path: str(path.parent)))
+        if name == "parents":
+            texts = self._pure(m, lambda path: [str(parent) for parent in path.parents])
+            return [PathValue(text) for text in texts] if isinstance(texts, list) else texts
+        if name in _TEXT_METHODS:
+            return Builtin(lambda m: self._pure(m, lambda path: getattr(path, name)()), name)
+        if name in _PATH_METHODS:
+            return Builtin(lambda m, other: self._changed(m, name, other), name)
+        return super().attribute(m, name)
+
+    def _pure(self, m: Machine, function: Callable[..., object], *args: object) -> object:
+        def on_path(text: str, *more: object) -> object:
+            return function(PurePath(text), *more)
+
+        return apply_pure(m, on_path, [self.text, *args])
+
+    def _changed(self, m: Machine, name: str, other: object) -> object:
+        argument = reading.path_text(m, other)
+        return PathValue(self._pure(m, lambda path, x: str(getattr(path, name)(x)), argument))
+
+    def on_fspath(self, m: Machine) -> object:
+        return self.text
+
+    def on_eq(self, m: Machine, other: object) -> object:
+        return isinstance(other, PathValue) and equal(m, self.text, other.text)
+
+    def on_lt(self, m: Machine, other: PathValue) -> object:
+        return compare(m, ast.Lt, self.text, other.text)
+
+    def joinpath(self, m: Machine, *parts: object) -> object:
+        return _make(m, self, *parts)
+
+    def on_rtruediv(self, m: Machine, other: object) -> object:
+        return _make(m, other, self)
+
+    def resolve(self, m: Machine, strict: object = False) -> object:
+        return PathValue(absolute(m, self))
+
+    def expanduser(self, m: Machine) -> object:
+        return PathValue(m.unknown()) if str(self.text).startswith("~") else self
+
+    def exists(self, m: Machine) -> object:
+        return reading.exists(m, self)
+
+    def is_file(self, m: Machine) -> object:
+        return reading.exists(m, self, m.files.is_file)
+
+    def is_dir(self, m: Machine) -> object:
+        return reading.exists(m, self, m.files.is_dir)
+
+    def read_text(self, m: Machine, encoding: object = None, errors: object = None) -> object:
+        return reading.read_text(m, self, encoding)
+
+    def write_text(self, m: Machine, /, *_: object, **__: object) -> object:
+        return reading.note_written(m, self)
+
+    def open(self, m: Machine, /, *args: object, **keywords: object) -> object:
+        return reading.open_file(m, self, *args, **keywords)
+
+    def glob(self, m: Machine, pattern: object = "*") -> object:
+        names = reading.listing(m, self, pattern)
+        return (
+            names if isinstance(names, Unknown) else Cursor(m, (_make(m, self, n) for n in names))
+        )
+
+    on_str = on_fspath
+    on_truediv = joinpath
+    absolute = resolve
+    read_bytes = read_text
+    iterdir = glob
+
+
+def _make(m: Machine, *parts: object) -> PathValue:
+    text = join(m, *parts) if parts else "."
+    if isinstance(text, str):
+        text = mark(str(PurePath(str(text))), marks_of([text]))
+    return PathValue(text)
+
+
+_PATH = NativeType(
+    "Path",
+    PathValue,
+    _make,
+    cwd=Builtin(lambda m: PathValue(m.unknown("the working directory")), "cwd"),
+    home=Builtin(lambda m: PathValue(m.unknown("the home folder")), "home"),
+)
+MODULES = {"pathlib": dict.fromkeys(("Path", "PurePath", "PosixPath", "PurePosixPath"), _PATH)}

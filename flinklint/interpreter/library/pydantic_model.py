@@ -1,0 +1,200 @@
+"""pydantic's models and settings. Validators are run, and constraints are not checked."""
+
+from __future__ import annotations
+
+import ast
+from typing import TYPE_CHECKING, Any
+
+from flinklint.interpreter.attributes import set_plainly
+from flinklint.interpreter.builtin_names import BUILTINS
+from flinklint.interpreter.classes import Descriptor
+from flinklint.interpreter.containers import as_dict
+from flinklint.interpreter.host import ABSENT, External
+from flinklint.interpreter.library.dataclasses_model import DATACLASS
+from flinklint.interpreter.library.dotenv_model import read_dotenv
+from flinklint.interpreter.library.environment import read_variable, variables
+from flinklint.interpreter.library.records import (
+    Field,
+    as_data,
+    collect_fields,
+    converter,
+    default_of,
+    same_fields,
+)
+from flinklint.interpreter.unknowns import Splat
+from flinklint.interpreter.values import (
+    Builtin,
+    Class,
+    Function,
+    Instance,
+    LibraryObject,
+)
+from flinklint.provenance.origin import Assumption
+from flinklint.provenance.unknown import Unknown
+
+if TYPE_CHECKING:
+    from flinklint.interpreter.machine import Machine
+
+
+class Validator(LibraryObject):
+    """A method that may change the given `fields`, or with none the whole model."""
+
+    def __init__(self, function: object, fields: tuple[object, ...], before: bool) -> None:
+        self.function = getattr(function, "function", function)
+        self.fields = fields
+        self.before = before
+        if isinstance(self.function, Function):
+            self.function.loose = True
+
+
+def _validator(m: Machine, /, *fields: object, **settings: object) -> object:
+    before = settings.get("mode") == "before" or bool(settings.get("pre"))
+    return Builtin(lambda m, function: Validator(function, fields, before), "validator")
+
+
+def _validators(cls: Class, before: bool) -> list[Validator]:
+    members = {name: v for each in reversed(cls.mro) for name, v in each.names.items()}
+    return [v for v in members.values() if isinstance(v, Validator) and v.before == before]
+
+
+def _initialise(m: Machine, self: Instance, /, **keywords: object) -> None:
+    cls, given = self.cls, dict(keywords)
+    data: object = given
+    for validator in _validators(cls, before=True):
+        if not validator.fields:
+            data = m.resolve(m.call(validator.function, [cls, data], {}))
+    for name, field in cls.fields.items():
+        set_plainly(m, self, name, _value(m, cls, field, data))
+    for validator in _validators(cls, before=False):
+        if not validator.fields:
+            m.call(validator.function, [self], {})
+    m.special(self, "model_post_init", None)
+
+
+def _value(m: Machine, cls: Class, field: Field, given: object) -> object:
+    if not isinstance(given, dict):
+        return m.derive("item", given, field.name)
+    aliases = [field.settings.get(key) for key in ("validation_alias", "alias", "env")]
+    alias = next((each for each in aliases if each is not None), None)
+    value = next((given[key] for key in (alias, field.name) if key in given), ABSENT)
+    if value is ABSENT and "**" in given:
+        return m.derive("item", given["**"], field.name)
+    if value is ABSENT:
+        default = default_of(m, field)
+        if _SETTINGS not in cls.mro:
+            if default is ABSENT:
+                raise m.error("ValueError", f"{cls.name}() is not given `{field.name}`")
+            return default
+        value = _from_environment(m, cls, field.name, alias, default)
+    for before in (True, False):
+        for validator in _validators(cls, before):
+            if field.name in validator.fields or "*" in validator.fields:
+                value = m.call(validator.function, [cls, value], {})
+        value = _coerced(m, field, value) if before else value
+    return value
+
+
+def _from_environment(m: Machine, cls: Class, name: str, alias: object, default: object) -> object:
+    if isinstance(alias, External) and alias.arguments and alias.arguments.positional:
+        alias = alias.arguments.positional[0]  # AliasChoices
+    wanted = str(alias or f"{_setting(m, cls, 'env_prefix') or ''}{name}").upper()
+    found = next((key for key in m.state(variables) if key.upper() == wanted), None)
+    if found is not None:
+        return read_variable(m, found)
+    env_file = _setting(m, cls, "env_file")
+    for key, value in read_dotenv(m, env_file).items() if env_file is not None else ():
+        if key.upper() == wanted:
+            return value
+    cause = f"the environment variable {wanted}"
+    if default is ABSENT:
+        return m.derive("str", m.unknown(cause))
+    return m.default(default, Assumption(f"{wanted} unset", m.place()), cause)
+
+
+def _setting(m: Machine, cls: Class, name: str) -> object:
+    for each in cls.mro:
+        config = each.names.get("model_config", each.names.get("Config"))
+        settings = config.names if isinstance(config, Class) else config
+        if isinstance(settings, dict) and name in settings:
+            return settings[name]
+    return None
+
+
+def _coerced(m: Machine, field: Field, value: object) -> object:
+    value = m.resolve(value)
+    if not isinstance(value, str | dict | list):
+        return value
+    convert = converter(m, field.scope, field.annotation)
+    if isinstance(convert, Class) and convert.fields and isinstance(value, dict):
+        return _validate(m, convert, value)
+    if isinstance(value, str):
+        return value if convert is None else m.call(convert, [value], {})
+    return _nested(m, field, value)
+
+
+def _nested(m: Machine, field: Field, value: object) -> object:
+    """`list[Model]` and `dict[str, Model]`."""
+    nodes = ast.walk(field.annotation) if field.annotation else ()
+    named = (converter(m, field.scope, node) for node in nodes if isinstance(node, ast.Name))
+    model = next((each for each in named if isinstance(each, Class) and each.fields), None)
+    if model is None:
+        return value
+    if isinstance(value, dict):
+        return {key: _validate(m, model, item) for key, item in value.items()}
+    return [_validate(m, model, item) for item in m.iterate(value)]
+
+
+def _validate(m: Machine, cls: Class, data: object) -> object:
+    if isinstance(data, Instance):
+        return data
+    found = as_dict(m, data)
+    keywords = {"**": Splat("**", (found,))} if isinstance(found, Unknown) else found
+    return m.call(cls, [], {str(key): value for key, value in keywords.items()})
+
+
+def _copy(m: Machine, self: Instance, /, update: Any = None, **_: object) -> object:
+    twin = Instance(self.cls)
+    twin.names.update(self.names | (update or {}))
+    return twin
+
+
+def _field(m: Machine, /, default: object = ..., **settings: object) -> object:
+    return Field({"default": default, **settings})
+
+
+def _dump(m: Machine, self: Instance) -> object:
+    return as_data(m, self)
+
+
+_MODEL = Class(
+    "BaseModel",
+    {
+        "__init_subclass__": Builtin(
+            lambda m, cls, **_: collect_fields(m, cls), "hook", binds=True
+        ),
+        "__init__": Builtin(_initialise, stores=True, binds=True),
+        "__eq__": Builtin(same_fields, binds=True),
+        **dict.fromkeys(("model_dump", "dict"), Builtin(_dump, binds=True)),
+        **dict.fromkeys(("model_copy", "copy"), Builtin(_copy, binds=True)),
+        **dict.fromkeys(
+            ("model_validate", "parse_obj"), Descriptor("classmethod", Builtin(_validate))
+        ),
+    },
+)
+_MODEL.foreign.append(Unknown("a part of pydantic that is not modelled"))
+_SETTINGS = Class("BaseSettings", {}, _MODEL)
+_SETTINGS.foreign = _MODEL.foreign
+_EXPORTS = {
+    "BaseModel": _MODEL,
+    "BaseSettings": _SETTINGS,
+    "Field": Builtin(_field, stores=True),
+    "computed_field": Builtin(lambda m, function: function, "computed_field"),
+    **dict.fromkeys(("ConfigDict", "SettingsConfigDict"), BUILTINS["dict"]),
+    **dict.fromkeys(("PositiveInt", "NonNegativeInt"), BUILTINS["int"]),
+    **dict.fromkeys(("validator", "field_validator", "model_validator"), Builtin(_validator)),
+}
+MODULES = {
+    "pydantic": _EXPORTS,
+    "pydantic_settings": _EXPORTS,
+    "pydantic.dataclasses": {"dataclass": DATACLASS},
+}

@@ -1,0 +1,147 @@
+"""The small, pure parts of `math`, `operator`, `textwrap`, `string`, `copy` and `types`."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from flinklint.interpreter.containers import as_dict
+from flinklint.interpreter.formatting import concatenate
+from flinklint.interpreter.host import Model
+from flinklint.interpreter.library.records import NAMESPACE
+from flinklint.interpreter.lowering import (
+    pure,
+    size_of,
+)
+from flinklint.interpreter.marks import (
+    mark,
+    marks_of,
+)
+from flinklint.interpreter.methods import around_holes
+from flinklint.interpreter.operators import BINARY, binary
+from flinklint.interpreter.subscripts import get_item
+from flinklint.interpreter.unknowns import Derived, Either
+from flinklint.interpreter.values import (
+    Builtin,
+    Instance,
+    Keywords,
+    LibraryObject,
+    NativeType,
+)
+
+if TYPE_CHECKING:
+    from flinklint.interpreter.machine import Machine
+
+
+def _dedent(m: Machine, text: object) -> object:
+    from textwrap import dedent
+
+    return around_holes(m, dedent, text)
+
+
+class Template(LibraryObject):
+    """`string.Template`."""
+
+    def __init__(self, template: str) -> None:
+        self.template = template
+
+    def substitute(self, m: Machine, mapping: object = (), /, **keywords: object) -> object:
+        return self._fill(m, mapping, keywords, safe=False)
+
+    def safe_substitute(self, m: Machine, mapping: object = (), /, **keywords: object) -> object:
+        return self._fill(m, mapping, keywords, safe=True)
+
+    def _fill(self, m: Machine, mapping: object, keywords: Keywords, safe: bool) -> object:
+        values, marks = as_dict(m, mapping), marks_of([self.template])
+        pieces: list[object] = []
+        for at, part in enumerate(re.split(r"(\$\$|\$[^\W\d]\w*|\$\{\w+\})", self.template)):
+            name = part.strip("${}")
+            if at % 2 == 0 or not name:
+                pieces.append(mark("$" if at % 2 else part, marks))
+            elif name in keywords:
+                pieces.append(keywords[name])
+            elif safe and isinstance(values, dict) and name not in values:
+                pieces.append(part)
+            else:
+                pieces.append(get_item(m, values, name))
+        return concatenate(m, [m.text(piece) for piece in pieces])
+
+
+def _copy(m: Machine, value: object, deep: bool = False) -> object:
+    def inner(item: object) -> object:
+        return _copy(m, m.resolve(item), deep) if deep else item
+
+    m.tick(1 + (size_of(value) >> 6))
+    if isinstance(value, dict):
+        twin = value.copy()
+        twin.update({key: inner(item) for key, item in value.items()})
+        return twin
+    if isinstance(value, list | tuple | set):
+        return type(value)(map(inner, value))
+    if isinstance(value, Instance) and value.model is None and "_value_" not in value.names:
+        copied = Instance(value.cls)
+        copied.names.update({name: inner(item) for name, item in value.names.items()})
+        copied.native = _copy(m, value.native, deep)
+        return copied
+    return Derived("item", (m.unknown(), value)) if isinstance(value, Model | Either) else value
+
+
+def _getter(get: Callable[[Machine, object, Any], object]) -> Builtin:
+    def make(m: Machine, *keys: object) -> object:
+        def getter(m: Machine, value: object) -> object:
+            found = tuple(get(m, value, key) for key in keys)
+            return found[0] if len(found) == 1 else found
+
+        return Builtin(getter)
+
+    return Builtin(make)
+
+
+def _dotted(m: Machine, value: object, path: str) -> object:
+    for name in path.split("."):
+        value = m.attribute(m.resolve(value), name)
+    return value
+
+
+def _arithmetic(kind: type) -> Builtin:
+    return Builtin(lambda m, left, right: binary(m, kind, left, right), BINARY[kind].name)
+
+
+def _methodcaller(m: Machine, name: str, /, *args: object, **keywords: object) -> object:
+    return Builtin(lambda m, value: m.call(m.attribute(value, name), list(args), keywords), name)
+
+
+_LOWER = "abcdefghijklmnopqrstuvwxyz"
+MODULES = {
+    "math": {
+        **{
+            name: pure(getattr(math, name))
+            for name in ("ceil", "floor", "sqrt", "log", "log2", "pow", "gcd")
+        },
+        **{name: getattr(math, name) for name in ("pi", "e", "inf")},
+    },
+    "operator": {
+        **{op.function.__name__: _arithmetic(kind) for kind, op in BINARY.items()},
+        "itemgetter": _getter(get_item),
+        "attrgetter": _getter(_dotted),
+        "methodcaller": Builtin(_methodcaller),
+    },
+    "textwrap": {"dedent": Builtin(_dedent)},
+    "string": {
+        "Template": NativeType("Template", Template, lambda m, template: Template(template)),
+        "ascii_lowercase": _LOWER,
+        "ascii_uppercase": _LOWER.upper(),
+        "ascii_letters": _LOWER + _LOWER.upper(),
+        "digits": "0123456789",
+    },
+    "copy": {
+        "copy": Builtin(lambda m, value: _copy(m, value), "copy"),
+        "deepcopy": Builtin(lambda m, value: _copy(m, value, deep=True), "deepcopy"),
+    },
+    "types": {
+        "SimpleNamespace": NAMESPACE,
+        "MappingProxyType": Builtin(lambda m, value: value, "proxy"),
+    },
+}

@@ -1,0 +1,93 @@
+"""Finds the project's file behind an import."""
+
+import ast
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from flinklint.files import ProjectFiles
+
+
+def search_roots(script: Path, files: ProjectFiles) -> list[Path]:
+    """Where absolute imports are looked for: each folder from the script's up to the project root.
+
+    That covers `python job.py`, `python -m package.job`, `flink run -pyfs` and src layouts.
+    """
+    folders = [script.parent, *(f for f in script.parent.parents if f.is_relative_to(files.root))]
+    return folders + [folder / "src" for folder in folders if files.is_dir(folder / "src")]
+
+
+def find_module(name: str, roots: Iterable[Path], files: ProjectFiles) -> list[Path]:
+    """The modules that importing dotted `name` loads, outermost first; empty if it is elsewhere.
+
+    Each is a `.py` file, or the folder of a namespace package. The first root that has all of the
+    name wins, and a bare folder only if no root has a file.
+    """
+    parts = name.split(".")
+    if parts[0] in sys.stdlib_module_names:
+        return []
+    folder_only: list[Path] = []
+    for root in roots:
+        chain = find_below(root, parts, files)
+        if chain and chain[-1].suffix == ".py":
+            return chain
+        folder_only = folder_only or chain
+    return folder_only
+
+
+def find_below(folder: Path, parts: Sequence[str], files: ProjectFiles) -> list[Path]:
+    """Like `find_module`, for the parts of a name under one folder."""
+    chain: list[Path] = []
+    for part in parts:
+        folder = folder / part
+        module = folder.parent / f"{part}.py"
+        if not part or "/" in part or len(part) > 200:
+            return []
+        is_folder = files.is_dir(folder)
+        if is_folder and files.is_file(folder / "__init__.py"):
+            chain.append(folder / "__init__.py")
+        elif len(chain) == len(parts) - 1 and files.is_file(module):
+            chain.append(module)
+        elif is_folder:
+            chain.append(folder)
+        else:
+            return []
+    return chain
+
+
+def find_relative(importer: Path, level: int, name: str | None, files: ProjectFiles) -> list[Path]:
+    """Like `find_module`, for `from ..name import`."""
+    if level > len(importer.parents):
+        return []
+    package = importer.parents[level - 1]
+    if name:
+        return find_below(package, name.split("."), files)
+    return [package / "__init__.py" if files.is_file(package / "__init__.py") else package]
+
+
+def package_folder(module: Path) -> Path | None:
+    """Where the submodules of one of `find_module`'s results are, if it is a package."""
+    if module.name == "__init__.py":
+        return module.parent
+    return None if module.suffix == ".py" else module
+
+
+def imported_files(
+    tree: ast.AST, path: Path, roots: Sequence[Path], files: ProjectFiles
+) -> set[Path]:
+    """The project's files that the import statements of one module may load, without running it."""
+    found: set[Path] = set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            for alias in node.names:
+                found.update(find_module(alias.name, roots, files))
+        elif isinstance(node, ast.ImportFrom):
+            if node.level:
+                chain = find_relative(path, node.level, node.module, files)
+            else:
+                chain = find_module(node.module or "", roots, files)
+            found.update(chain)
+            if chain and (folder := package_folder(chain[-1])):
+                for alias in node.names:
+                    found.update(find_below(folder, [alias.name], files))
+    return {module for module in found if module.suffix == ".py"}
