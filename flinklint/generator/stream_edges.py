@@ -57,6 +57,7 @@ def add_edge(
     if route.partitions:
         edge.discarded = tuple(asked[1:])
         edge.partitioner_identity = route.partitions[0]
+        edge.partitioner_name = route.partitions[0].partitioner_name
         mode = route.partitions[-1].exchange_mode
         if graph.batch or mode is not ExchangeMode.BATCH:
             edge.exchange_mode = mode

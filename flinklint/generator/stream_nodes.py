@@ -15,7 +15,7 @@ def create_node(
     graph: StreamGraph, transformation: PhysicalTransformation, inputs: Sequence[StreamNode]
 ) -> StreamNode:
     parallelism = transformation.parallelism
-    if parallelism.value == UNDECIDED and Trait.PLANNED not in transformation.traits:
+    if parallelism.value == UNDECIDED:
         parallelism = graph.configuration.default_parallelism
     node = StreamNode(
         transformation.number,

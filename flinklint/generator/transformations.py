@@ -99,6 +99,7 @@ class SinkTransformation(PhysicalTransformation):
 
 class PartitionTransformation(Transformation):
     exchange_mode = ExchangeMode.UNDEFINED
+    partitioner_name: str | None = None  # where Flink prints more than the kind
 
     def __init__(self, upstream: Transformation, partitioner: Partitioner, origin: Origin) -> None:
         super().__init__("Partition", origin, [upstream], upstream.parallelism)

@@ -62,3 +62,9 @@ ASYNC_IO_API = Releases(since=(2, 2))
 COLLECT_SINK_HAS_UID = Releases(since=(2, 0))
 
 # The Table API and its planner
+SCANS_SHARE_COLUMNS = Releases(since=(1, 18))
+SCAN_PARALLELISM = Releases(since=(1, 19))
+FIRST_ROW_BY_EVENT_TIME_APPENDS = Releases(since=(2, 0))
+NEEDLESS_NORMALIZE_DROPPED = Releases(since=(2, 1))
+SINKS_REUSED = Releases(since=(2, 1))
+ON_CONFLICT = Releases(since=(2, 3))

@@ -1,0 +1,101 @@
+"""Columns, with the little of their types that bears on a plan."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from flinklint.frontend.table.scalars import Call, Literal, Ref, Scalar
+
+
+class Time(Enum):
+    EVENT = auto()
+    PROCESSING = auto()
+
+
+class WindowBound(NamedTuple):
+    """Marks `window_start`, `window_end` or `window_time` of a window function."""
+
+    name: str
+    window: Scalar  # TUMBLE(size) and so on
+    time: Time | None
+
+
+class Column(NamedTuple):
+    name: str
+    type: str | None = None  # as `type_name` spells it; None if not known
+    nullable: bool = True
+    time: Time | None = None  # set on a time attribute
+    bound: WindowBound | None = None
+
+    def materialized(self) -> "Column":
+        return self._replace(time=None, bound=None)
+
+
+REST = Column("*")
+"""Stands for all the columns that are not known. Any name can be read from it, with FIELD."""
+
+_SYNONYMS = {
+    "INTEGER": "INT",
+    "VARCHAR(2147483647)": "STRING",
+    "DOUBLEPRECISION": "DOUBLE",
+    "TIMESTAMP": "TIMESTAMP(6)",
+    "TIMESTAMP_LTZ": "TIMESTAMP_LTZ(6)",
+    "DECIMAL": "DECIMAL(10,0)",
+}
+_NUMBERS = ("TINYINT", "SMALLINT", "INT", "BIGINT", "DECIMAL", "FLOAT", "DOUBLE")
+_CHARACTERS = ("CHAR", "VARCHAR", "STRING")
+_LIKE_OPERAND = frozenset({"SUM", "SUM0", "AVG", "MIN", "MAX", "FIRST_VALUE", "LAST_VALUE"})
+_COUNTS = frozenset({"COUNT", "ROW_NUMBER", "RANK", "DENSE_RANK"})
+
+
+def is_open(columns: Sequence[Column]) -> bool:
+    return any(column.name == REST.name for column in columns)
+
+
+def type_name(text: str) -> str | None:
+    """One spelling for each simple type; None for rows and collections, which are not compared."""
+    name = "".join(text.upper().split()).removesuffix("NOTNULL")
+    if name.endswith("WITHLOCALTIMEZONE"):
+        name = name.removesuffix("WITHLOCALTIMEZONE").replace("TIMESTAMP", "TIMESTAMP_LTZ")
+    if "<" in name or name.startswith(("ROW", "RAW")) or name.endswith(("ARRAY", "MULTISET")):
+        return None
+    return _SYNONYMS.get(name, name)
+
+
+def needs_cast(source: str | None, target: str | None) -> bool:
+    if source is None or target is None or source == target:
+        return False
+    return not (target == "STRING" and source.startswith(_CHARACTERS))
+
+
+def widens(source: str | None, target: str | None) -> bool:
+    """Whether Flink would make the cast implicitly, which keeps a key a key."""
+    if source is None or target is None:
+        return True
+    old, new = (name.partition("(")[0] for name in (source, target))
+    if old in _NUMBERS and new in _NUMBERS:
+        return _NUMBERS.index(old) <= _NUMBERS.index(new) or new == "DECIMAL"
+    return old == new or any({old, new} <= kin for kin in ({*_CHARACTERS}, _TIMESTAMPS))
+
+
+_TIMESTAMPS = {"TIMESTAMP", "TIMESTAMP_LTZ"}
+
+
+def column_of(scalar: Scalar, name: str, inputs: Sequence[Column]) -> Column:
+    """The column that an expression over `inputs` gives."""
+    match scalar:
+        case Ref(position):
+            return Column(name, *inputs[position][1:])
+        case Literal(value, type_):
+            return Column(name, type_, value is None)
+        case Call("CAST", (operand, Literal(_, type_))):
+            return Column(name, type_, column_of(operand, name, inputs).nullable)
+        case Call("PROCTIME" | "WINDOW_PROCTIME" | "MATCH_PROCTIME"):
+            return Column(name, "TIMESTAMP_LTZ(3)", False, Time.PROCESSING)
+        case Call("WINDOW_ROWTIME" | "MATCH_ROWTIME"):
+            return Column(name, None, False, Time.EVENT)
+        case Call(function, _, None) if function in _COUNTS:
+            return Column(name, "BIGINT", False)
+        case Call(function, (operand, *_), None) if function in _LIKE_OPERAND:
+            return Column(name, column_of(operand, name, inputs).type)
+    return Column(name)

@@ -1,0 +1,1 @@
+"""Flink SQL, read into the relational model. Only this package imports sqlglot."""
