@@ -2,17 +2,54 @@
 
 from collections.abc import Iterable
 
+from flinklint.generator.operators import KEY_EXTRACTOR, Trait
+from flinklint.generator.stream_graph import StreamNode
+from flinklint.generator.transformations import PhysicalTransformation
+from flinklint.rules.steps import Step, steps
+
 _MOST_LISTED = 4
+_LONGEST_NAME = 60
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
+def hops(count: int) -> str:
+    return counted(count, "extra network hop")
+
+
+def code(name: object) -> str:
+    text = str(name).replace("`", "'")
+    return f"`{text}`" if len(text) <= _LONGEST_NAME else f"`{text[: _LONGEST_NAME - 3]}...`"
+
+
 def listed(names: Iterable[object], conjunction: str = "and") -> str:
-    """Distinct names in backticks, as a sentence lists them; a long list is cut short."""
-    items = [f"`{name}`" for name in dict.fromkeys(names)]
+    """Distinct names in backticks, as a sentence lists them."""
+    return joined(map(code, names), conjunction)
+
+
+def joined(phrases: Iterable[str], conjunction: str = "and") -> str:
+    """Distinct phrases as a sentence lists them; a long list is cut short."""
+    items = list(dict.fromkeys(phrases))
     if len(items) > _MOST_LISTED:
         items[_MOST_LISTED - 1 :] = [f"{len(items) - _MOST_LISTED + 1} more"]
     *others, last = items
     return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def title(step: Step) -> str:
+    """An operator as its author knows it: by its first step that the script wrote, if any."""
+    if isinstance(step, StreamNode) and len(parts := steps(step)) > 1:
+        step = next((part for part in parts if Trait.HIDDEN not in part.traits), parts[0])
+    if isinstance(step, PhysicalTransformation) and Trait.SOURCE in step.traits:
+        return code(f"Source: {step.name}")
+    if Trait.HIDDEN not in step.traits or not step.origin.label:
+        return code(step.name)
+    kind = "key extractor" if step.name == KEY_EXTRACTOR else "operator"
+    return f"the hidden {kind} of `{step.origin.label}`"
+
+
+def sentence(text: str) -> str:
+    """For text that starts with a title."""
+    return text[0].upper() + text[1:]

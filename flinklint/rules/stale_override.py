@@ -1,0 +1,116 @@
+"""A parallelism override matches no vertex, or makes a forward edge uneven.
+
+## What it finds
+An ID in `pipeline.jobvertex-parallelism-overrides` that no vertex of the job has, and an override
+that gives the two ends of a forward edge different parallelism.
+
+## Why it hurts
+Flink ignores an unknown ID without a word, so the vertex that it once named is back at its old
+parallelism. Generated IDs move whenever a chain changes. An uneven forward edge is no longer one
+to one: Flink deals the records out in turn, which reorders them.
+
+## Bad
+```python
+overrides = Configuration()
+overrides.set_string("pipeline.jobvertex-parallelism-overrides", "0" * 32 + ":8")
+env.configure(overrides)
+events.uid("total").print()
+```
+
+## Good
+```python
+overrides = Configuration()
+vertex = "c317a81df5d98fd8fa1cc70db8dda3ce"  # from `flinklint graph`
+overrides.set_string("pipeline.jobvertex-parallelism-overrides", f"{vertex}:8")
+env.configure(overrides)
+events.uid("total").print()
+```
+
+## When it stays silent
+When the job's IDs are not exact: with SQL, opaque code, or a chain that the cluster's default
+parallelism decides.
+"""
+
+from collections.abc import Iterator
+
+from flinklint.findings import Finding, Level
+from flinklint.generator.job_graph import JobEdge, JobVertex
+from flinklint.job import Job
+from flinklint.provenance.origin import Setting
+from flinklint.provenance.unknown import same
+from flinklint.rules.evidence import report
+from flinklint.rules.wording import joined, listed, title
+
+NAME = "stale-override"
+
+
+def check(job: Job) -> Iterator[Finding]:
+    graph = job.graph
+    if not graph.parallelism_overrides.value or graph.id_doubt:
+        return
+    if any(vertex.id is None for vertex in graph.vertices):
+        return
+    from flinklint.rules.kept_state import ids_resting_on_default_parallelism
+
+    if not ids_resting_on_default_parallelism(graph).isdisjoint(
+        v.head.node for v in graph.vertices
+    ):
+        return
+    # Both sit on the one setting, where only the first is kept.
+    yield from _unmatched(job)
+    for edge in graph.edges:
+        yield from _uneven(job, edge)
+
+
+def _unmatched(job: Job) -> Iterator[Finding]:
+    overrides, origin = job.graph.parallelism_overrides
+    vertex_ids = {vertex.id for vertex in job.graph.vertices}
+    if not (stale := [key for key in overrides if key not in vertex_ids]):
+        return
+    remedy = "Remove it, or take the current ID from `flinklint graph`."
+    for operator in job.graph.operators.values():
+        if operator.id == stale[0]:
+            remedy = (
+                f"That is the ID of {title(operator.node)}, which is chained into the vertex "
+                f"`{operator.vertex.id}`: override that instead."
+            )
+    yield report(
+        job,
+        NAME,
+        Level.WARNING,
+        f"The parallelism override for {listed(stale)} matches no vertex.",
+        [(origin, "ignored by Flink")],
+        cost=f"No vertex gets the parallelism {joined(str(overrides[key]) for key in stale)}.",
+        remedy=remedy,
+    )
+
+
+def _uneven(job: Job, edge: JobEdge) -> Iterator[Finding]:
+    ends = (edge.source.producer, edge.target)
+    before, after = (_overridden(job, vertex) for vertex in ends)
+    was_even = ends[0].parallelism.value == ends[1].parallelism.value
+    if (
+        not (edge.partitioner.is_forward and was_even)
+        or same(before.value, after.value) is not False
+    ):
+        return
+    source, target = edge.stream_edge.source, edge.stream_edge.target
+    yield report(
+        job,
+        NAME,
+        Level.WARNING,
+        f"An override turns the forward edge from {title(source)} to {title(target)} uneven: "
+        f"{before.value} → {after.value}.",
+        [(job.graph.parallelism_overrides.origin, ""), (target.origin, "reads a forward edge")],
+        cost="Records no longer pass one to one, so they lose their order and partitioning.",
+        remedy=f"Override {listed(vertex.id for vertex in ends)} with the same parallelism.",
+        operators=[source, target],
+        premises=[before, after],
+    )
+
+
+def _overridden(job: Job, vertex: JobVertex) -> Setting[object]:
+    """Also on releases that apply overrides only when the job is submitted as a JobGraph."""
+    overrides, origin = job.graph.parallelism_overrides
+    width = overrides.get(vertex.id or "")
+    return vertex.parallelism if width is None else Setting(width, origin)
