@@ -60,6 +60,7 @@ FLINK_1_API = Releases(before=(2, 0))  # read_text_file, set_state_backend and t
 CHECKPOINT_RETENTION_API = Releases(since=(1, 20))
 ASYNC_IO_API = Releases(since=(2, 2))
 COLLECT_SINK_HAS_UID = Releases(since=(2, 0))
+KAFKA_CO_LOCATES_ITS_COMMITTER = Releases(since=(2, 0))
 
 # The Table API and its planner
 SCANS_SHARE_COLUMNS = Releases(since=(1, 18))

@@ -1,0 +1,1 @@
+"""What each connector adds to a graph."""

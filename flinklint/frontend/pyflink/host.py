@@ -1,0 +1,101 @@
+"""PyFlink as the interpreter sees it."""
+
+from collections.abc import Iterable, Sequence
+
+from flinklint.frontend.pyflink.api import ApiObject
+from flinklint.frontend.pyflink.connectors.base import Source, SourceFunction
+from flinklint.frontend.pyflink.environment import StreamExecutionEnvironment
+from flinklint.frontend.pyflink.names import model_named, star_names
+from flinklint.frontend.pyflink.pipeline import Pipeline
+from flinklint.frontend.pyflink.program import CAPTURE, SUPPLY, Program
+from flinklint.frontend.pyflink.refusals import require
+from flinklint.generator import versions
+from flinklint.interpreter.host import ABSENT, Host, Model, driver
+from flinklint.job import Deployment, Gap
+from flinklint.provenance.origin import Origin
+from flinklint.provenance.unknown import Unknown
+
+_TABLE = "pyflink.table"
+_RELEASES = {
+    "AsyncDataStream": versions.ASYNC_IO_API,
+    "ExternalizedCheckpointRetention": versions.CHECKPOINT_RETENTION_API,
+    **dict.fromkeys(
+        (
+            "ExternalizedCheckpointCleanup",
+            "FsStateBackend",
+            "MemoryStateBackend",
+            "RocksDBStateBackend",
+            "TimeCharacteristic",
+        ),
+        versions.FLINK_1_API,
+    ),
+}
+_ENVIRONMENT_PARAMETERS = ("env", "environment", "s_env", "senv", "stream_env", "exec_env")
+_TABLE_PARAMETERS = ("t_env", "table_env", "st_env", "tenv", "tbl_env")
+
+
+class PyFlinkHost(Host):
+    packages = frozenset({"pyflink"})
+    entry_names = frozenset(
+        {"get_execution_environment", "StreamTableEnvironment", "TableEnvironment"}
+    )
+
+    def __init__(self, deployment: Deployment) -> None:
+        self.program = Program(deployment)
+        self.imported = False
+        self.lost_source: Gap | None = None  # went to an environment that is not in sight
+        self._stand_in: StreamExecutionEnvironment | None = None
+
+    def lookup(self, module: str, name: str) -> object:
+        self.imported = True
+        if module.startswith(_TABLE):
+            from flinklint.frontend.table import exports
+
+            return exports.lookup(module, name)
+        if name in _RELEASES:
+            require(_RELEASES[name], name, "ImportError")
+        return model_named(name)
+
+    def exports(self, module: str) -> Iterable[str]:
+        if module.startswith(_TABLE):
+            from flinklint.frontend.table import exports
+
+            return exports.exports(module)
+        usable = self.program.deployment.pinned
+        return (
+            name
+            for name in star_names(module)
+            if name not in _RELEASES or not usable or usable.value.has(_RELEASES[name])
+        )
+
+    def handed_over(self, models: Sequence[Model], callee: Unknown) -> object:
+        if any(isinstance(model, Source | SourceFunction) for model in models):
+            cause = f"A source is handed to {callee.cause}, which cannot be read."
+            self.lost_source = self.lost_source or Gap(cause, driver().origin(), CAPTURE)
+        if all(_is_inert(model) for model in models):
+            return ABSENT
+        from flinklint.frontend.pyflink.opaque import hand_over
+
+        return hand_over(models, callee)
+
+    def approximated(self, cause: str, origin: Origin) -> None:
+        self.program.doubt(Gap(f"{cause[:1].upper()}{cause[1:]}.", origin, SUPPLY))
+
+    def stand_in(self, parameter: str, annotation: str) -> object:
+        table = "TableEnvironment" in annotation or parameter in _TABLE_PARAMETERS
+        by_name = parameter in _ENVIRONMENT_PARAMETERS and annotation in ("", "Any")
+        if not (table or by_name or "StreamExecutionEnvironment" in annotation):
+            return ABSENT
+        self._stand_in = self._stand_in or StreamExecutionEnvironment(Pipeline())
+        if not table:
+            return self._stand_in
+        create = driver().attribute(self.lookup(_TABLE, "StreamTableEnvironment"), "create")
+        return driver().call(create, self._stand_in)
+
+
+def _is_inert(model: Model) -> bool:
+    """Whether nothing follows from code that cannot be read being given this model."""
+    kind = type(model)
+    return not issubclass(kind, ApiObject) or (
+        kind._flows is ApiObject._flows and kind._handed_over is ApiObject._handed_over
+    )
