@@ -78,7 +78,8 @@ class _ChainabilityTest:
             yield from difference(
                 Cause.MAX_PARALLELISM, source.max_parallelism, target.max_parallelism
             )
-        yield from strategy_breaks(source.chaining, target.chaining, _is_new_source(source))
+        after_source = self.chains_sources and _is_new_source(source)
+        yield from strategy_breaks(source.chaining, target.chaining, after_source)
         legacy_head = Trait.SOURCE | Trait.LEGACY in head.traits
         if self.yields and legacy_head and Trait.YIELDING in target.traits:
             yield Break(Cause.LEGACY_SOURCE, head.origin)

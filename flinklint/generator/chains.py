@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from flinklint.generator import versions
 from flinklint.generator.chainability import Breaks, is_chainable, is_chained_source
 from flinklint.generator.descriptions import chained_name
 from flinklint.generator.hashes import Hashes, legacy_hash
@@ -55,7 +56,11 @@ def _chain_entry_points(stream_graph: StreamGraph, breaks: Breaks) -> list[Strea
         next((edge.target for edge in source.out_edges if is_chained_source(edge, breaks)), source)
         for source in stream_graph.sources
     }
-    return sorted(entry_points, key=lambda node: node.number)
+    ordered = sorted(entry_points, key=lambda node: node.number)
+    if stream_graph.version.has(versions.SOURCES_CHAINED_IN_HASH_ORDER):
+        buckets = max(16, 1 << ((len(ordered) * 4 - 1) // 3).bit_length())  # of a Java HashSet
+        ordered.sort(key=lambda node: (node.number ^ (node.number >> 16 & 0xFFFF)) % buckets)
+    return ordered
 
 
 def _chained_sources(head: StreamNode, breaks: Breaks) -> list[StreamNode]:

@@ -33,7 +33,7 @@ def create_job_graph(stream_graph: StreamGraph) -> JobGraph:
     validate_hybrid_shuffle(stream_graph, vertices)
     slot_sharing_groups = set_slot_sharing(stream_graph, vertices)
     set_co_location(vertices)
-    set_managed_memory_fractions(slot_sharing_groups)
+    set_managed_memory_fractions(slot_sharing_groups, stream_graph.version)
     add_vertex_index_prefix(stream_graph, vertices)
     return JobGraph(
         stream_graph=stream_graph,

@@ -1,6 +1,6 @@
 """preValidate: what cannot be combined with checkpointing."""
 
-from flinklint.generator import options
+from flinklint.generator import options, versions
 from flinklint.generator.checkpointing import checkpointing_enabled
 from flinklint.generator.operators import Trait
 from flinklint.generator.partitioners import Partitioner
@@ -12,7 +12,8 @@ def pre_validate(stream_graph: StreamGraph) -> None:
     enabled, origin = checkpointing_enabled(stream_graph)
     if not enabled:
         return
-    _reject_unaligned_custom_partitioners(stream_graph)
+    if stream_graph.version.has(versions.UNALIGNED_CUSTOM_PARTITIONER_REJECTED):
+        _reject_unaligned_custom_partitioners(stream_graph)
     for node in stream_graph.nodes:
         if Trait.INPUT_SELECTABLE in node.traits:
             raise JobRejected(

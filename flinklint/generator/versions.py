@@ -45,6 +45,9 @@ def nearest_supported(version: FlinkVersion, oldest: FlinkVersion = SUPPORTED[0]
 # The generator
 SCHEDULE_MODE = Releases(before=(1, 12))
 CHAINED_SOURCES = Releases(since=(1, 12))
+SOURCES_CHAINED_IN_HASH_ORDER = Releases(before=(1, 12))
+MANAGED_MEMORY_USES = Releases(since=(1, 12))
+UNALIGNED_CUSTOM_PARTITIONER_REJECTED = Releases(since=(1, 12))
 YIELDING_OPERATORS_LEAVE_LEGACY_SOURCES = Releases(since=(1, 11))
 MAX_PARALLELISM_MAY_BREAK_CHAINS = Releases(since=(1, 18))
 BATCH_SLOT_RESOURCES_NEED_OPTION = Releases(before=(2, 0))

@@ -25,12 +25,15 @@ def test_a_comma_in_a_fused_name_starts_no_branch(description):
     [
         ("a -&gt; (b -&gt; (c, d), e)", ["a", "b", "c", "d", "e"]),
         ("a -&gt; (an aside)", ["a", "(an aside)"]),
-        ("a -&gt; (Map, _stream_key_by_map_operator, b)", ["a", "Map, _stream_key_by_map_operator", "b"]),
+        (
+            "a -&gt; (Map, _stream_key_by_map_operator, b)",
+            ["a", "Map, _stream_key_by_map_operator", "b"],
+        ),
         ("a -&gt; (where: (x), select: (x, y), b)", ["a", "where: (x), select: (x, y)", "b"]),
         ("Calc(where=[(a LIKE '(%')]) -&gt; b", ["Calc(where=[(a LIKE '(%')])", "b"]),
         ("Source: a &amp;copy &#92; &uuml;", ["Source: a &copy \\ ü"]),
     ],
-)  # fmt: skip
+)
 def test_a_name_is_cut_outside_parentheses_only(description, names):
     assert [name for name, _ in operators(description)] == names
 

@@ -1,6 +1,7 @@
 """A dump reads the same however it was saved, and unrelated files are passed over."""
 
 import json
+import re
 
 import pytest
 
@@ -25,6 +26,8 @@ WAYS_TO_SAVE = {
     "http headers": lambda text: f"HTTP/1.1 200 OK\r\ncontent-length: 1\r\n\r\n{text}",
     "log": lambda text: f"{LOG_LINE * 3}INFO plan: {text}\n{LOG_LINE}",
     "log in another encoding": lambda text: "启动作业\n".encode("gbk") + text.encode(),
+    "web page": lambda text: text.replace("  ", "\xa0\xa0") if "\n " in text else text,
+    "numbers with a point": lambda text: re.sub(r'(parallelism" ?: ?\d+)', r"\1.0", text),
     "markdown": lambda text: f"The plan:\n\n```json\n{text}\n```\n",
 }
 
@@ -92,3 +95,9 @@ def test_a_file_over_the_limit_is_reported_only_if_it_is_a_dump(tmp_path, monkey
     assert read_dump(tmp_path / "other.log", files, deployment()) is None
     with pytest.raises(UnreadableInput, match="larger than the limit"):
         read_dump(tmp_path / "plan.txt", files, deployment())
+
+
+def test_an_error_body_beside_a_job_is_not_lost():
+    job_file = read(f'{PLAN}\n{{"errors":["Not found: /jobs/7"]}}')
+    assert len(job_file.jobs) == 1
+    assert ["an error from Flink" in failure.cause for failure in job_file.failures] == [True]

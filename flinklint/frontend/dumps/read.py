@@ -15,7 +15,8 @@ from flinklint.frontend.dumps.search import json_objects
 from flinklint.frontend.dumps.text import FileText
 from flinklint.frontend.dumps.values import MalformedJson, Value
 from flinklint.generator.rejection import JobRejected
-from flinklint.job import Deployment, Job, JobFile, Rejection
+from flinklint.job import Deployment, Gap, Job, JobFile, Rejection
+from flinklint.provenance.origin import Authority, Origin
 from flinklint.provenance.place import Place
 
 HEAD_BYTES = 2**16
@@ -64,13 +65,19 @@ def read_dump(
         return None
     jobs: list[Job] = []
     rejections = []
-    for form, dump in _dumps_in(text, named):
+    dumps, refusal = _dumps_in(text, named)
+    if refusal and not dumps:
+        raise refusal
+    for form, dump in dumps:
         reader = import_module(f"{__package__}.{form.module}")
         try:
             jobs.append(reader.read_job(dump, deployment)._replace(position=len(jobs)))
         except JobRejected as error:
             rejections.append(Rejection(error))
-    return JobFile(path, jobs, rejections) if jobs or rejections else None
+    failures = []
+    if refusal:
+        failures.append(Gap(refusal.cause, Origin(Authority.DUMP, refusal.place), refusal.remedy))
+    return JobFile(path, jobs, rejections, failures) if dumps else None
 
 
 def _has_plan(dump: Value) -> bool:
@@ -99,10 +106,13 @@ def _shows_flink(text: FileText) -> bool:
     return re.search(f'"(?:{telltales})', text.content) is not None
 
 
-def _dumps_in(text: FileText, named: bool) -> list[tuple[DumpForm, Value]]:
-    """Raises UnreadableInput if there are none, and something says why."""
+def _dumps_in(
+    text: FileText, named: bool
+) -> tuple[list[tuple[DumpForm, Value]], UnreadableInput | None]:
+    """The dumps of a file, and why something else in it that was meant as one is none."""
     dumps = []
-    refusal = excuse = None
+    refusal: UnreadableInput | None = None  # holds for any file
+    excuse: UnreadableInput | None = None  # a weaker reason, for a named file
     for found in json_objects(text):
         if isinstance(found, MalformedJson):
             excuse = excuse or found
@@ -114,6 +124,4 @@ def _dumps_in(text: FileText, named: bool) -> list[tuple[DumpForm, Value]]:
             excuse = excuse or refusals.other_json(found)
     if named and not dumps:
         refusal = refusal or refusals.other_text(text) or excuse
-    if refusal and not dumps:
-        raise refusal
-    return dumps
+    return dumps, refusal

@@ -17,6 +17,8 @@ def json_objects(text: FileText) -> Iterator[Value | MalformedJson]:
     Raises MalformedJson for one that begins as a dump does.
     """
     _blank_line_prefixes(text)
+    if "\xa0" in text.content:  # the indentation of a plan copied from a web page
+        text.content = re.sub(r"(?m)^[ \xa0]+", lambda indent: " " * len(indent[0]), text.content)
     opening = re.compile(r'\{\s*(?:"|\Z)')
     offset = passed = 0
     while match := opening.search(text.content, offset):
@@ -36,7 +38,8 @@ def json_objects(text: FileText) -> Iterator[Value | MalformedJson]:
 
 def _blank_line_prefixes(text: FileText) -> None:
     """Blank out the time or container name that a log has put before each line of a plan."""
-    pieces, offset = [], 0
+    pieces: list[str] = []
+    offset = 0
     for plan in re.finditer(r'\{\r?\n(.{1,200})  "nodes" : \[', text.content):
         if plan[1].isspace() or plan.start() < offset:
             continue

@@ -11,10 +11,10 @@ from flinklint.generator.breaks import Cause
 from flinklint.generator.chainability import find_breaks
 from flinklint.generator.components import connected_groups
 from flinklint.generator.job_graph import ResultPartitionType
-from flinklint.generator.operators import DEFAULT_SLOT_SHARING_GROUP, ChainingStrategy, Trait
+from flinklint.generator.operators import ChainingStrategy, Trait
 from flinklint.generator.partitioners import ExchangeMode, GlobalExchangeMode, Partitioner
 from flinklint.generator.stream_graph import StreamEdge, StreamGraph, StreamNode
-from flinklint.provenance.origin import Authority, Setting
+from flinklint.provenance.origin import Authority, Origin, Setting
 
 # Other edges take the graph's mode, since blocking alone is not why an edge is unchained.
 _EXCHANGE_MODES = {
@@ -26,8 +26,8 @@ _EXCHANGE_MODES = {
 
 def unchain(graph: StreamGraph, vertices: Sequence[RecordedVertex]) -> None:
     """Fill an empty graph. Each chain's head has its inputs in the recorded order."""
-    groups = _slot_group_names(vertices, graph.batch)
-    chains = {vertex.id: _add_chain(graph, vertex, groups[vertex.id]) for vertex in vertices}
+    groups = _declared_groups(vertices, graph.batch)
+    chains = {vertex.id: _add_chain(graph, vertex, groups.get(vertex.id)) for vertex in vertices}
     outlets = {key: Outlets(chain) for key, chain in chains.items()}
     crossings = {}
     for vertex in vertices:
@@ -44,13 +44,14 @@ def unchain(graph: StreamGraph, vertices: Sequence[RecordedVertex]) -> None:
     _recognise_legacy_tables(graph, list(chains.values()))
 
 
-def _slot_group_names(vertices: Sequence[RecordedVertex], batch: bool) -> dict[str, str]:
+def _declared_groups(vertices: Sequence[RecordedVertex], batch: bool) -> dict[str, Setting[str]]:
     """The dump has only random IDs. A group that Flink forms by itself is taken for `default`."""
-    groups: dict[str | None, set[str]] = {}
+    groups: dict[str, tuple[Origin, set[str]]] = {}
     for vertex in vertices:
-        groups.setdefault(vertex.slot_group and vertex.slot_group.value, set()).add(vertex.id)
+        if group := vertex.slot_group:
+            groups.setdefault(group.value, (group.origin, set()))[1].add(vertex.id)
     regions = [[vertex.id for vertex in vertices]]
-    if batch and None not in groups:
+    if batch and groups:
         pipelined = [
             (edge.producer, vertex.id)
             for vertex in vertices
@@ -59,21 +60,23 @@ def _slot_group_names(vertices: Sequence[RecordedVertex], batch: bool) -> dict[s
         ]
         regions = connected_groups(regions[0], pipelined)
     by_default = set(map(frozenset, regions))
-    names = dict.fromkeys((vertex.id for vertex in vertices), DEFAULT_SLOT_SHARING_GROUP)
-    declared = [members for members in groups.values() if frozenset(members) not in by_default]
-    for number, members in enumerate(declared, 1):
-        names |= dict.fromkeys(members, f"group {number}")
-    return names
+    declared = [group for group in groups.values() if frozenset(group[1]) not in by_default]
+    return {
+        member: Setting(f"group {number}", origin)
+        for number, (origin, members) in enumerate(declared, 1)
+        for member in members
+    }
 
 
-def _add_chain(graph: StreamGraph, vertex: RecordedVertex, group: str) -> list[StreamNode]:
+def _add_chain(
+    graph: StreamGraph, vertex: RecordedVertex, group: Setting[str] | None
+) -> list[StreamNode]:
     def add(operator: Operator) -> StreamNode:
         node = StreamNode(len(graph.nodes) + 1, operator.name, vertex.origin, vertex.parallelism)
         node.description = operator.description
         node.parallelism_configured = vertex.parallelism.value > 0
         node.max_parallelism = vertex.max_parallelism
-        if vertex.slot_group and group != DEFAULT_SLOT_SHARING_GROUP:
-            node.slot_group = Setting(group, vertex.slot_group.origin)
+        node.slot_group = group or node.slot_group
         graph.nodes.append(node)
         return node
 

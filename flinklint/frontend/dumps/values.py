@@ -80,7 +80,8 @@ class Value:
         return self._typed(bool)
 
     def integer(self, lowest: int = -(2**63), highest: int = 2**63 - 1) -> int:
-        number = self._typed(int)
+        whole = isinstance(self.data, float) and self.data.is_integer()  # as a spreadsheet saves it
+        number = int(self._typed(float)) if whole else self._typed(int)
         if not lowest <= number <= highest:
             bound = f"at least {lowest}" if number < lowest else f"at most {highest}"
             raise self.error(f"{self.label} must be {bound}.")

@@ -7,6 +7,7 @@ from flinklint.generator.descriptions import vertex_description
 from flinklint.generator.job_graph import JobEdge, JobGraph, JobVertex, StreamConfig
 from flinklint.generator.operators import Resources, Trait
 from flinklint.generator.stream_graph import StreamEdge
+from flinklint.generator.versions import CHAINED_SOURCES
 from flinklint.job import Gap, Job, JobFile, Rejection
 from flinklint.provenance.origin import Origin, Setting
 from flinklint.report.paths import located, shown
@@ -109,13 +110,14 @@ def _operator(graph: JobGraph, operator: StreamConfig) -> Data:
         return _operator_references(graph.operators[edge.target] for edge in edges)
 
     node = operator.node
+    has_chained_sources = graph.stream_graph.version.has(CHAINED_SOURCES)  # they took index 0
     return {
         "id": _operator_reference(operator),
         "name": node.name,
         "uid": _value(node.uid),
         "user_id": operator.user_id,
         "managed_memory": {use.name: share for use, share in operator.managed_memory.items()},
-        "chain_index": operator.chain_index,
+        "chain_index": operator.chain_index - (0 if has_chained_sources else 1),
         "chain_start": operator.is_chain_start,
         "chain_end": operator.is_chain_end,
         "chained_outputs": targets(operator.chained_outputs),
