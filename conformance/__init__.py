@@ -1,1 +1,1 @@
-"""Commands that hold flinklint against real Flink. They need Java, and fetch what else they need."""
+"""Commands that hold flinklint against real Flink. They need Java, and fetch the rest."""

@@ -1,0 +1,1 @@
+"""Seeded random PyFlink jobs over the whole DataStream API."""
