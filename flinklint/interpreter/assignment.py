@@ -18,7 +18,11 @@ from flinklint.provenance.unknown import Unknown
 if TYPE_CHECKING:
     from flinklint.interpreter.machine import Machine
 
-_IN_PLACE = {(list, ast.Add): "extend", (dict, ast.BitOr): "update", (set, ast.BitOr): "update"}
+_IN_PLACE: dict[tuple[type, type], str] = {
+    (list, ast.Add): "extend",
+    (dict, ast.BitOr): "update",
+    (set, ast.BitOr): "update",
+}
 
 
 def assign(m: Machine, target: ast.expr, value: object) -> None:

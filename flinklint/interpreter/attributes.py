@@ -153,9 +153,9 @@ def _inherited(m: Machine, instance: object, cls: Class, name: str, after: Class
             is not ABSENT
         ):
             return found
-        if not name.startswith("__") and not after:
-            if (found := special(m, instance, "__getattr__", name)) is not ABSENT:
-                return found
+        is_dynamic = not name.startswith("__") and not after
+        if is_dynamic and (found := special(m, instance, "__getattr__", name)) is not ABSENT:
+            return found
     return _of_root(m, instance, cls, name)
 
 

@@ -18,7 +18,7 @@ from flinklint.interpreter.imports import import_chain
 from flinklint.interpreter.library.catalogue import library
 from flinklint.interpreter.lowering import apply_pure, pure
 from flinklint.interpreter.marks import bare, resting_on
-from flinklint.interpreter.truth import OVERLOADING
+from flinklint.interpreter.signals import Raised
 from flinklint.interpreter.unknowns import Derived, Either
 from flinklint.interpreter.values import (
     Bound,
@@ -28,6 +28,7 @@ from flinklint.interpreter.values import (
     Instance,
     Module,
     NativeType,
+    builtins_of,
     unwrapped,
 )
 from flinklint.provenance.unknown import Unknown, UnknownText
@@ -52,10 +53,8 @@ def builtin(m: Machine, name: str) -> object:
 
 def _converter(python: type) -> Callable[..., object]:
     def convert(m: Machine, /, *args: object, **keywords: object) -> object:
-        if args and isinstance(args[0], OVERLOADING):
-            if (result := m.special(args[0], f"__{python.__name__}__")) is not ABSENT:
-                return result
-        return apply_pure(m, python, args, keywords)
+        result = m.special(args[0], f"__{python.__name__}__") if args else ABSENT
+        return apply_pure(m, python, args, keywords) if result is ABSENT else result
 
     return convert
 
@@ -133,7 +132,14 @@ def _getattr(m: Machine, owner: object, name: object, default: object = ABSENT) 
     name = unwrapped(name)
     if not isinstance(name, str):
         return Derived("item", (m.derive("name", name), owner, default))
-    return m.attribute(owner, name) if default is ABSENT else m.find_attribute(owner, name, default)
+    if default is ABSENT:
+        return m.attribute(owner, name)
+    try:
+        return m.find_attribute(owner, name, default)
+    except Raised as raised:
+        if not raised.is_a("AttributeError"):
+            raise
+        return default
 
 
 def _hasattr(m: Machine, owner: object, name: object) -> object:
@@ -243,10 +249,7 @@ BUILTINS: dict[str, object] = {
     ),
     **{kind: descriptor(kind) for kind in ("staticmethod", "classmethod", "property")},
     **{each.__name__: pure(each) for each in (abs, divmod, chr, ord, hex, oct, bin)},
-    **{
-        each.name: each
-        for each in map(Builtin, (_len, _getattr, _hasattr, _vars, _callable, _super))
-    },
+    **builtins_of(_len, _getattr, _hasattr, _vars, _callable, _super),
     "print": Builtin(lambda m, /, *args, **keywords: None, "print", stores=True),
     "setattr": Builtin(_setattr),
     "isinstance": Builtin(is_instance),

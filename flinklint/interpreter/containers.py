@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from flinklint.interpreter.host import ABSENT
+from flinklint.interpreter.iteration import Cursor
 from flinklint.interpreter.lowering import Lowering, affordable, apply_pure, size_of, too_large
 from flinklint.interpreter.marks import bare, resting_on
 from flinklint.interpreter.subscripts import as_key, delete_item, lookup, native, set_item
 from flinklint.interpreter.truth import OVERLOADING, equal
 from flinklint.interpreter.unknowns import Derived
-from flinklint.interpreter.values import Builtin, unwrapped
+from flinklint.interpreter.values import Builtin, Keys, builtins_of, unwrapped
 from flinklint.provenance.unknown import Unknown
 
 if TYPE_CHECKING:
@@ -25,11 +25,9 @@ def as_dict(m: Machine, value: object) -> Dict | Unknown:
     value = m.resolve(unwrapped(m.resolve(value)))
     if isinstance(value, dict):
         return dict(value) if affordable(m, size_of(value)) else too_large(m)
-    if (
-        isinstance(value, OVERLOADING)
-        and (method := m.find_attribute(value, "items")) is not ABSENT
-    ):
-        value = m.call(method, [], {})
+    if isinstance(value, OVERLOADING) and not isinstance(value, Cursor):
+        method = m.find_attribute(value, "items")
+        value = value if method is ABSENT else m.call(method, [], {})
     pairs = m.items(value)
     if isinstance(pairs, Unknown):
         return pairs
@@ -160,7 +158,7 @@ def _update(m: Machine, mapping: Dict, other: object = (), /, **keywords: object
 def _view(name: str) -> Builtin:
     def view(m: Machine, mapping: Dict) -> object:
         m.tick(len(mapping) >> 2)
-        return list(getattr(mapping, name)())
+        return Keys(mapping) if name == "keys" else list(getattr(mapping, name)())
 
     return Builtin(view, name, binds=True)
 
@@ -190,24 +188,20 @@ def _set_operation(name: str, in_place: bool = False) -> Builtin:
     return Builtin(operate, name, binds=True)
 
 
-def _methods(*functions: Callable[..., object]) -> dict[str, Builtin]:
-    return {method.name: method for method in (Builtin(each, binds=True) for each in functions)}
-
-
-TUPLE_METHODS = _methods(_index, _count)
+TUPLE_METHODS = builtins_of(_index, _count, binds=True)
 LIST_METHODS = {
-    **_methods(_extend, _sort, _index, _count, _remove, _copy),
+    **builtins_of(_extend, _sort, _index, _count, _remove, _copy, binds=True),
     **{name: _changing(name) for name in ("append", "insert", "pop", "reverse", "clear")},
 }
 DICT_METHODS = {
-    **_methods(_get, _pop, _setdefault, _update, _copy),
+    **builtins_of(_get, _pop, _setdefault, _update, _copy, binds=True),
     **{name: _view(name) for name in ("keys", "values", "items")},
     **{name: _changing(name) for name in ("clear", "popitem")},
     "__init__": Builtin(_update, binds=True),
     "__setitem__": Builtin(set_item, binds=True),
 }
 SET_METHODS = {
-    **_methods(_copy),
+    **builtins_of(_copy, binds=True),
     **{
         name: _set_operation(name, in_place=True)
         for name in ("add", "discard", "remove", "update", "difference_update", "clear")

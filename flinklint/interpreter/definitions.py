@@ -46,7 +46,7 @@ def define(m: Machine, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassD
 
 
 def _decorated_blindly(m: Machine, decorator: Unknown, value: object) -> object:
-    """A decorator that cannot be read is taken to call what it decorates, maybe with more arguments."""
+    """An unreadable decorator is taken to call what it decorates, maybe with more arguments."""
     if isinstance(value, Function):
         value.loose = True
     elif isinstance(value, Class) and value.scope:

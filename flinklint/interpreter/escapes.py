@@ -42,9 +42,9 @@ def call_unknown(m: Machine, callee: Unknown, args: Args, keywords: Keywords) ->
     values = [*args, *keywords.values()]
     if method in _CHANGES and isinstance(callee, Derived):
         _forget_options(m, callee.operands[0], values)
-    if isinstance(callee, Derived) and not reachable(m, [callee])[0] and method in _QUERIES:
-        if not reachable(m, values)[0]:
-            return m.derive("call", callee, *values)
+    is_query = isinstance(callee, Derived) and method in _QUERIES
+    if is_query and not reachable(m, [callee, *values])[0]:
+        return m.derive("call", callee, *values)
     result = _result(m, callee, args, keywords)
     given = lose(m, callee, *values)
     return result if given is ABSENT else given
@@ -73,7 +73,7 @@ def _method_name(callee: Unknown) -> str:
 
 def _forget_options(m: Machine, receiver: object, added: list[object]) -> None:
     """A change to one of too many containers leaves none of them known."""
-    todo = [receiver] if isinstance(receiver, Either) else []
+    todo: list[object] = [receiver] if isinstance(receiver, Either) else []
     while todo:
         m.tick()
         option = m.resolve(todo.pop())

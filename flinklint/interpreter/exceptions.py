@@ -18,8 +18,8 @@ def exception_class(name: str) -> Class:
     """The builtin class of that name; any other name is a subclass of Exception."""
     python = getattr(builtins, name, None)
     if name == "BaseException":
-        methods = {"__init__": _initialise, "__str__": _describe}
-        return Class(name, {key: Builtin(each, binds=True) for key, each in methods.items()})
+        initialise, describe = Builtin(_initialise, binds=True), Builtin(_describe, binds=True)
+        return Class(name, {"__init__": initialise, "__str__": describe})
     if not (isinstance(python, type) and issubclass(python, BaseException)):
         return Class(name, {}, exception_class("Exception"))
     if python.__name__ != name:

@@ -182,13 +182,12 @@ def _external_attributes(m: Machine) -> dict[tuple[External, str], External]:
 
 
 def _import_all(m: Machine, module: object) -> None:
-    names: list[object] | Unknown = []
+    names: list[object] = []
     if isinstance(module, Module):
         public = [name for name in (*module.exports, *module.names) if not name.startswith("_")]
-        names = m.items(module.names.get("__all__", public))
+        listed = m.items(module.names.get("__all__", public))
+        names = list(public) if isinstance(listed, Unknown) else listed
         m.scope.module.starred += module.starred
-        if isinstance(names, Unknown):
-            names = list(public)
     elif isinstance(module, External) and module.name.partition(".")[0] in m.host.packages:
         names = list(m.host.exports(module.name))
     if not isinstance(module, Module) or module.path is None or module.path.suffix != ".py":

@@ -106,9 +106,9 @@ def _summarise(m: Machine, node: Loop, rest: Unknown, advance: Callable[[Unknown
             return result
         if m.progress != progress:
             break
-    if isinstance(node, ast.While) and advance(rest) is True:
-        if isinstance(node.test, ast.Constant) or m.progress == progress:
-            raise _interrupted(m, node)
+    is_settled = m.progress == progress or isinstance(_header(node), ast.Constant)
+    if isinstance(node, ast.While) and is_settled and advance(rest) is True:
+        raise _interrupted(m, node)
     return NEXT
 
 

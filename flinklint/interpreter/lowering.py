@@ -61,7 +61,9 @@ class Lowering:
         self.m.tick(1 + (len(value) >> 3))
         if isinstance(value, dict):
             return {self.lower(key): self.lower(item) for key, item in value.items()}
-        if type(value) in (list, tuple, set, frozenset):
+        if isinstance(value, list):
+            return [self.lower(item) for item in value]
+        if type(value) in (tuple, set, frozenset):
             return type(value)(map(self.lower, value))
         return value  # a host's named tuple
 

@@ -37,7 +37,7 @@ T = TypeVar("T")
 
 
 class Machine:
-    """`scope` and `node` say where evaluation is. `progress` counts the calls that touched the graph.
+    """`scope` and `node` say where evaluation is. `progress` counts the touches of the graph.
 
     `withdrawn` names the defaults that a guard of the script refuses, which are then unknown.
     """

@@ -22,7 +22,7 @@ def merge_values(m: Machine, test: Test, yes: object, no: object, defaults: bool
         return mark(yes, marks_of([no])) if yes is not no else yes
     m.uncertain = True
     if test.vague:
-        return _blurred(m, test, yes, no)
+        return Derived("loop", (test.value, yes, no))
     if defaults and (found := when_unset(test.value)) and found[0].text not in m.withdrawn:
         fallback, given = (yes, no) if found[1] else (no, yes)
         if (
@@ -56,11 +56,6 @@ def _is_plain_unknown(value: object) -> bool:
     return isinstance(value, Unknown)
 
 
-def _blurred(m: Machine, test: Test, *values: object) -> Unknown:
-    """What a loop leaves behind. Models among `values` are lost only if it is used."""
-    return Derived("loop", (test.value, *values))
-
-
 def _unchanged(first: Saved, second: Saved) -> bool:
     if first.replacement is not None or second.replacement is not None:
         return first.replacement is second.replacement
@@ -76,18 +71,19 @@ def _unchanged(first: Saved, second: Saved) -> bool:
 
 def _merge_saved(m: Machine, test: Test, yes: Saved, no: Saved) -> Saved:
     container, left, right = yes.container, yes.content, no.content
-    whole = yes.replacement is None and no.replacement is None
-    if isinstance(left, dict) and isinstance(right, dict) and whole:
-        if isinstance(container, Namespace) or left.keys() == right.keys():
-            keeps_absence = isinstance(container, Attributes)
-            content = {}
-            for name in left | right:
-                first, second = left.get(name, ABSENT), right.get(name, ABSENT)
-                if not keeps_absence and (first is ABSENT or second is ABSENT):
-                    content[name] = second if first is ABSENT else first
-                else:
-                    content[name] = merge_values(m, test, first, second)
-            return Saved(container, content, None)
+    if (
+        isinstance(left, dict)
+        and isinstance(right, dict)
+        and yes.replacement is no.replacement
+        and (isinstance(container, Namespace) or left.keys() == right.keys())
+    ):
+        if not isinstance(container, Attributes):
+            left, right = right | left, left | right
+        content = {
+            name: merge_values(m, test, left.get(name, ABSENT), right.get(name, ABSENT))
+            for name in right | left
+        }
+        return Saved(container, content, None)
     options = [e.content.copy() if e.replacement is None else e.replacement for e in (yes, no)]
     replacement = merge_values(m, test, options[0], options[1], defaults=False)
     assert isinstance(replacement, Unknown)

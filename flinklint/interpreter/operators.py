@@ -8,13 +8,14 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from flinklint.interpreter.branching import WHOLE, spread
+from flinklint.interpreter.containers import as_set
 from flinklint.interpreter.formatting import concatenate, format_percent
 from flinklint.interpreter.host import ABSENT, Model
 from flinklint.interpreter.lowering import affordable, apply_pure, size_of, too_large
 from flinklint.interpreter.marks import bare, mark, marks_of, resting_on
 from flinklint.interpreter.subscripts import native
 from flinklint.interpreter.truth import OVERLOADING, contains, equal, negated, same_object
-from flinklint.interpreter.values import Class, NativeType, unwrapped
+from flinklint.interpreter.values import Class, Keys, NativeType, unwrapped
 from flinklint.provenance.unknown import Unknown, UnknownText
 
 if TYPE_CHECKING:
@@ -80,6 +81,8 @@ def binary(m: Machine, kind: type, left: object, right: object) -> object:
     if result is not ABSENT:
         return result
     left, right = unwrapped(left), unwrapped(right)
+    if kind is not ast.Add and Keys in (type(left), type(right)):
+        left, right = as_set(m, left), as_set(m, right)
     is_text = isinstance(left, str | UnknownText) or isinstance(right, str | UnknownText)
     if kind is ast.Mod and isinstance(left, str | UnknownText):
         return format_percent(m, left, right)
@@ -147,9 +150,11 @@ def _compare(m: Machine, kind: type, left: object, right: object) -> object:
         answer = contains(m, right, left)
         return answer if kind is ast.In else negated(m, answer)
     name, reflected = _COMPARISONS[kind]
-    if kind is not ast.Eq or isinstance(left, Model) or isinstance(right, Model):
-        if (result := _overloaded(m, left, name, right, reflected)) is not ABSENT:
-            return result
+    if Keys in (type(left), type(right)):
+        left, right = (as_set(m, each) if type(each) is Keys else each for each in (left, right))
+    is_plain = kind is ast.Eq and not isinstance(left, Model) and not isinstance(right, Model)
+    if not is_plain and (result := _overloaded(m, left, name, right, reflected)) is not ABSENT:
+        return result
     if kind in (ast.Eq, ast.NotEq):
         answer = equal(m, left, right)
         return answer if kind is ast.Eq else negated(m, answer)

@@ -34,6 +34,10 @@ class Attributes(Namespace):
     __slots__ = ()
 
 
+class Keys(list[object]):
+    """`dict.keys()`, which is a set to the operators."""
+
+
 class Module(ScriptObject):
     """A project file, a bare folder, or a model of a library, which has no `path`."""
 
@@ -189,6 +193,11 @@ class Builtin(ScriptObject):
         self.name = name or function.__name__.strip("_")
         self.stores = stores
         self.binds = binds
+
+
+def builtins_of(*functions: Callable[..., object], binds: bool = False) -> dict[str, Builtin]:
+    """Each function under its own name, less the underscore."""
+    return {each.name: each for each in (Builtin(f, binds=binds) for f in functions)}
 
 
 class NativeType(Builtin):

@@ -52,6 +52,6 @@ def library(name: str) -> Mapping[str, object] | Harmless | None:
         return Harmless(f"`{package}`")
     if package not in _FILES:
         return None
-    modules: dict[str, Mapping[str, object]]
-    modules = import_module(f"{__package__}.{_FILES[package]}").MODULES
+    model = import_module(f"{__package__}.{_FILES[package]}")
+    modules: dict[str, Mapping[str, object]] = model.MODULES
     return modules.get(name)

@@ -12,8 +12,8 @@ from flinklint.interpreter.marks import (
 )
 from flinklint.interpreter.scopes import put
 from flinklint.interpreter.values import (
-    Builtin,
     Keywords,
+    builtins_of,
 )
 from flinklint.provenance.origin import Assumption
 
@@ -57,8 +57,4 @@ def _find_dotenv(m: Machine, /, filename: object = ".env", **_: object) -> objec
     return filename
 
 
-MODULES = {
-    "dotenv": {
-        each.name: each for each in map(Builtin, (_load_dotenv, _dotenv_values, _find_dotenv))
-    }
-}
+MODULES = {"dotenv": builtins_of(_load_dotenv, _dotenv_values, _find_dotenv)}

@@ -16,6 +16,7 @@ from flinklint.interpreter.values import (
     Keywords,
     LibraryObject,
     NativeType,
+    builtins_of,
 )
 from flinklint.provenance.unknown import Unknown
 
@@ -86,6 +87,6 @@ MODULES = {
         "cached_property": descriptor("cached_property"),
         "lru_cache": Builtin(_cache),
         "total_ordering": Builtin(lambda m, cls: cls, "total_ordering"),
-        **{each.name: each for each in map(Builtin, (_reduce, _update_wrapper, _wraps, _cache))},
+        **builtins_of(_reduce, _update_wrapper, _wraps, _cache),
     }
 }

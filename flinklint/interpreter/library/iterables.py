@@ -27,6 +27,7 @@ from flinklint.interpreter.unknowns import Derived
 from flinklint.interpreter.values import (
     Builtin,
     NativeType,
+    builtins_of,
 )
 from flinklint.provenance.unknown import Unknown
 
@@ -41,6 +42,10 @@ def _lazy(function: Callable[..., Items]) -> Builtin:
         return Cursor(m, function(m, *args, **keywords))
 
     return Builtin(start, function.__name__.strip("_"))
+
+
+def _all_lazy(*functions: Callable[..., Items]) -> dict[str, Builtin]:
+    return {each.name: each for each in map(_lazy, functions)}
 
 
 def _known(value: object) -> Any:
@@ -87,7 +92,7 @@ def _filter(m: Machine, function: object, iterable: object) -> Items:
 
 
 def _reversed(m: Machine, sequence: object) -> Items:
-    return reversed(_known(m.items(sequence)))
+    return reversed(list(_known(m.items(sequence))))
 
 
 def _iter(m: Machine, iterable: object) -> object:
@@ -174,8 +179,8 @@ def _repeat(m: Machine, item: object, times: object = None) -> Items:
 _CHAIN = _lazy(_chain)
 MODULES = {
     "builtins": {
-        **{each.name: each for each in map(_lazy, (_enumerate, _zip, _map, _filter, _reversed))},
-        **{each.name: each for each in map(Builtin, (_iter, _next, _sum, _round))},
+        **_all_lazy(_enumerate, _zip, _map, _filter, _reversed),
+        **builtins_of(_iter, _next, _sum, _round),
         "all": _quantifier(every, "all"),
         "any": _quantifier(some, "any"),
         "min": _extreme("min"),
@@ -183,7 +188,7 @@ MODULES = {
         "pow": Builtin(lambda m, base, exp: binary(m, ast.Pow, base, exp), "pow"),
     },
     "itertools": {
-        **{each.name: each for each in map(_lazy, (_count, _starmap, _repeat))},
+        **_all_lazy(_count, _starmap, _repeat),
         **{name: _native(name, None) for name in ("product", "zip_longest")},
         **{
             name: _native(name, 1)
