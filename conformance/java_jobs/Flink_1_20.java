@@ -5,16 +5,23 @@ import org.apache.flink.connector.file.sink.FileSink;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.table.api.bridge.java.StreamStatementSet;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 
 /** The common jobs, and Sink V2, descriptions, BATCH mode and SQL. */
 public final class Flink_1_20 {
     private static final String JOIN =
-            "INSERT INTO out SELECT a.k, SUM(b.v + c.v) FROM a JOIN b ON a.k = b.k "
+            "INSERT INTO shown SELECT a.k, SUM(b.v + c.v) FROM a JOIN b ON a.k = b.k "
                     + "JOIN c ON a.k = c.k GROUP BY a.k";
     private static final String HINTED =
-            "INSERT INTO out /*+ OPTIONS('print-identifier' = 'hunter2') */ "
+            "INSERT INTO shown /*+ OPTIONS('print-identifier' = 'hunter2') */ "
                     + "SELECT k, v FROM a /*+ OPTIONS('path' = 's3://key:hunter2@bucket/a') */";
+    private static final String UPSERTS =
+            "INSERT INTO keyed SELECT SUM(v), k FROM (SELECT * FROM a UNION ALL SELECT * FROM b) "
+                    + "GROUP BY k";
+    private static final String FILES =
+            "INSERT INTO c /*+ OPTIONS('auto-compaction' = 'true', 'sink.parallelism' = '3') */ "
+                    + "SELECT * FROM a WHERE v > 0";
 
     public static void main(String[] arguments) throws Exception {
         Recorder recorder = new Recorder();
@@ -41,8 +48,10 @@ public final class Flink_1_20 {
                 numbers.forward().map(x -> x).startNewChain().broadcast().print();
             });
         }
-        recorder.plain("sql-join", env -> sql(env, JOIN));
-        recorder.plain("sql-hints", env -> sql(env, HINTED));
+        recorder.plain("sql-join", env -> compiled(recorder, env, JOIN));
+        recorder.plain("sql-hints", env -> compiled(recorder, env, HINTED));
+        recorder.plain("sql-upserts", env -> compiled(recorder, env, UPSERTS));
+        recorder.plain("sql-files", env -> compiled(recorder, env, FILES));
         recorder.plain("sql-long-names", env -> sql(
                 with(env, "table.exec.simplify-operator-name-enabled", "false"), JOIN));
         recorder.plain("sql-batch", env -> sql(batch(env), JOIN));
@@ -58,17 +67,27 @@ public final class Flink_1_20 {
         parsed.map(x -> x).name("x, y").map(x -> x).name("z").keyBy(x -> x).print();
     }
 
+    private static void compiled(Recorder recorder, StreamExecutionEnvironment env, String insert) {
+        StreamStatementSet statements = statements(env, insert);
+        recorder.attachCompiledPlan(statements.compilePlan().asJsonString());
+        statements.attachAsDataStream();
+    }
+
     private static void sql(StreamExecutionEnvironment env, String insert) {
+        statements(env, insert).attachAsDataStream();
+    }
+
+    private static StreamStatementSet statements(StreamExecutionEnvironment env, String insert) {
         with(env, "table.optimizer.source.report-statistics-enabled", "false");
         StreamTableEnvironment tables = StreamTableEnvironment.create(env);
         for (String name : new String[] {"a", "b", "c"}) {
-            tables.executeSql("CREATE TABLE " + name + " (k BIGINT, v BIGINT) WITH ("
-                    + "'connector' = 'filesystem', 'format' = 'csv', 'path' = '" + name + "')");
+            tables.executeSql("CREATE TABLE " + name + " (k BIGINT, v BIGINT) WITH ('connector' = "
+                    + "'filesystem', 'format' = 'csv', 'path' = 'file:///" + name + "')");
         }
-        tables.executeSql("CREATE TABLE `out` (k BIGINT, v BIGINT) WITH ('connector' = 'print')");
-        tables.createStatementSet()
-                .addInsertSql(insert.replace("INTO out", "INTO `out`"))
-                .attachAsDataStream();
+        tables.executeSql("CREATE TABLE shown (k BIGINT, v BIGINT) WITH ('connector' = 'print')");
+        tables.executeSql("CREATE TABLE keyed (k BIGINT PRIMARY KEY NOT ENFORCED, v BIGINT) "
+                + "WITH ('connector' = 'print', 'sink.parallelism' = '3')");
+        return tables.createStatementSet().addInsertSql(insert);
     }
 
     private static FileSink<Long> files() {

@@ -18,6 +18,7 @@ final class Recorder {
     static final ObjectMapper JSON = new ObjectMapper();
 
     private Consumer<StreamGraph> adjustment = graph -> {};
+    private String compiledPlan;
 
     /** A job that uses no setting which an execution plan omits. */
     void plain(String name, Consumer<StreamExecutionEnvironment> job) throws Exception {
@@ -31,6 +32,11 @@ final class Recorder {
     /** Applies to the jobs that follow, as a planner would change their StreamGraphs. */
     void adjustGraphs(Consumer<StreamGraph> adjustment) {
         this.adjustment = adjustment;
+    }
+
+    /** Goes into the record of the job that is being built. */
+    void attachCompiledPlan(String json) {
+        compiledPlan = json;
     }
 
     /** Releases differ in what they have. Gives null where this one lacks the method. */
@@ -48,6 +54,7 @@ final class Recorder {
             throws Exception {
         StreamExecutionEnvironment env = StreamExecutionEnvironment.createLocalEnvironment(2);
         env.getConfig().disableClosureCleaner(); // old releases cannot read new class files
+        compiledPlan = null;
         job.accept(env);
         StreamGraph streamGraph = env.getStreamGraph();
         streamGraph.setJobName(name);
@@ -58,6 +65,9 @@ final class Recorder {
         JobGraph jobGraph = streamGraph.getJobGraph();
         ObjectNode restPlan = (ObjectNode) JSON.readTree(JsonPlanGenerator.generatePlan(jobGraph));
         record.set("rest_plan", restPlan.put("jid", "0".repeat(32)));
+        if (compiledPlan != null) {
+            record.set("compiled_plan", JSON.readTree(compiledPlan));
+        }
         record.set("job_graph", describe(jobGraph, streamGraph));
         System.out.println(record);
     }

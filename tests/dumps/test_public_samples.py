@@ -17,6 +17,9 @@ pytestmark = pytest.mark.skipif(not FOLDER.is_dir(), reason="FLINKLINT_PUBLIC_DU
     [
         ("stream-plan/kafka-source-to-sink.json", 1),
         ("rest-job/sql-kafka-tree-description.json", 2),
+        ("compiled-plan/sqrl-1.17-compiled_plan_udf.json", 2),
+        ("compiled-plan/sqrl-1.17-kafka_plan.json", 1),
+        ("compiled-plan/sqrl-2.2-predicate-pushdown.json", 7),
     ],
 )
 def test_a_public_dump_is_read(sample, vertices):

@@ -22,7 +22,7 @@ _DEFAULT_NAMES = (
     (r"\[(\d+)\]:Values\b", r"Source: Values[\1]"),
     (r"\[(\d+)\]:Sink\(table=\[(?:[^.\]]*\.){0,2}([^\]]+)", r"Sink: \2[\1]"),
     (r"\[(\d+)\]:(?:Local(?=Hash|Sort))?(\w+)", r"\2[\1]"),
-    (r"Window\((\w+)\(.*\)$", r"\1"),
+    (r"(?:Trigger)?Window\((\w+)\(.*\)$", r"\1"),
 )
 
 
@@ -59,8 +59,7 @@ def parse_chain(description: str, vertex_name: str | None) -> Chain:
     descriptions = [head, *(link.text for link in links[1:])]
     # Before 1.15, which brought the tree, a window's name was as long as its description.
     names = [
-        _default_name(text) if is_tree or not text.startswith("Window(") else text
-        for text in descriptions
+        _default_name(text) if is_tree or text.startswith("[") else text for text in descriptions
     ]
     source_names = [_default_name(text) for text in sources]
     if vertex_name is not None:

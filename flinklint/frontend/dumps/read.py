@@ -46,6 +46,11 @@ FORMS = (
         lambda dump: dump.has("jid", "vertices") or dump.has("jid", "nodes") or _has_plan(dump),
     ),
     DumpForm(
+        "compiled_plan",
+        r'(?:stream|batch)-exec-[a-z-]+_\d|flinkVersion"\s*:\s*"\d+\.\d+",\s*"nodes"|shuffleMode"',
+        lambda dump: dump.has("flinkVersion", "nodes"),
+    ),
+    DumpForm(
         "archive",
         r'archive"\s*:\s*\[\s*\{\s*"(?:path"\s*:\s*"\\?/(?:job|application)|json")',
         lambda dump: dump.holds("archive", "path", "json"),
