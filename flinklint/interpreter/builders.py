@@ -2,9 +2,10 @@
 
 import ast
 
+from flinklint.interpreter.escapes import makes_job
 from flinklint.interpreter.host import ABSENT
 from flinklint.interpreter.imports import load
-from flinklint.interpreter.inspection import facts_of, mentions_of
+from flinklint.interpreter.inspection import mentions_of
 from flinklint.interpreter.machine import Machine
 from flinklint.interpreter.values import Function, Keywords, Module
 from flinklint.provenance.unknown import Unknown
@@ -46,7 +47,7 @@ def _import(m: Machine) -> Module:
 
 
 def _builds(m: Machine, function: Function) -> bool:
-    if facts_of(function, "").mentions & m.host.entry_names:
+    if makes_job(m, function):
         return True
     return any(_stand_in(m, parameter) is not ABSENT for parameter in function.parameters())
 

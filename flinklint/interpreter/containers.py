@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from flinklint.interpreter.branching import WHOLE
 from flinklint.interpreter.host import ABSENT
 from flinklint.interpreter.iteration import Cursor
 from flinklint.interpreter.lowering import Lowering, affordable, apply_pure, size_of, too_large
 from flinklint.interpreter.marks import bare, resting_on
-from flinklint.interpreter.subscripts import as_key, delete_item, lookup, native, set_item
+from flinklint.interpreter.subscripts import as_key, delete_item, lookup, native, pinned, set_item
 from flinklint.interpreter.truth import OVERLOADING, equal
 from flinklint.interpreter.unknowns import Derived
 from flinklint.interpreter.values import Builtin, Keys, builtins_of, unwrapped
@@ -123,6 +124,12 @@ def _copy(m: Machine, container: list[object] | Dict | set[object]) -> object:
 
 
 def _get(m: Machine, mapping: Dict, key: object, default: object = None) -> object:
+    key = m.resolve(key)
+    each = pinned(m, key, mapping, lambda: _get(m, mapping, key, default))
+    return _value(m, mapping, key, default) if each is WHOLE else each
+
+
+def _value(m: Machine, mapping: Dict, key: object, default: object) -> object:
     found = lookup(m, mapping, key)
     if isinstance(found, Derived) and key not in mapping:
         return Derived("item", (found, default))
@@ -130,7 +137,7 @@ def _get(m: Machine, mapping: Dict, key: object, default: object = None) -> obje
 
 
 def _pop(m: Machine, mapping: Dict, key: object, default: object = ABSENT) -> object:
-    found = _get(m, mapping, key, default)
+    found = _value(m, mapping, key, default)
     if found is ABSENT:
         raise m.error("KeyError")
     if key in mapping or isinstance(key, Unknown):
@@ -139,7 +146,7 @@ def _pop(m: Machine, mapping: Dict, key: object, default: object = ABSENT) -> ob
 
 
 def _setdefault(m: Machine, mapping: Dict, key: object, default: object = None) -> object:
-    found = _get(m, mapping, key, default)
+    found = _value(m, mapping, key, default)
     if key not in mapping:
         set_item(m, mapping, key, found)
     return found

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from flinklint.interpreter.host import ABSENT, Arguments, External, Model
-from flinklint.interpreter.inspection import free_values, mentions_of
+from flinklint.interpreter.inspection import facts_of, free_values
 from flinklint.interpreter.lowering import Lowering
-from flinklint.interpreter.unknowns import Derived, Either, Harmless, Present
+from flinklint.interpreter.unknowns import Derived, Either, Harmless, Present, Splat
 from flinklint.interpreter.values import Args, Bound, Function, Instance, Keywords, LibraryObject
 from flinklint.provenance.unknown import Unknown
 
@@ -27,10 +27,17 @@ _CARRIERS = frozenset({"item", "items", "rest", "loop", "changed", "+", "|", "*"
 def lose(m: Machine, culprit: Unknown, *values: object) -> object:
     """Hand over the models in `values` and in `culprit`. Returns the host's result, or ABSENT."""
     models, functions = reachable(m, [culprit, *values])
-    if any(mentions_of(function) & m.host.entry_names for function in functions):
-        cause = f"a function that builds a job is passed to {culprit.cause}, which cannot be read"
-        m.host.approximated(cause, m.origin())
+    for function in functions:
+        if makes_job(m, function):
+            cause = (
+                f"`{function.name}` builds a job, and how it is called depends on {culprit.cause}"
+            )
+            m.host.approximated(cause, m.origin())
     return m.host.handed_over(models, culprit) if models else ABSENT
+
+
+def makes_job(m: Machine, function: object) -> bool:
+    return not facts_of(function, "").mentions.isdisjoint(m.host.entry_names)
 
 
 def call_unknown(m: Machine, callee: Unknown, args: Args, keywords: Keywords) -> object:
@@ -47,6 +54,10 @@ def call_unknown(m: Machine, callee: Unknown, args: Args, keywords: Keywords) ->
         return m.derive("call", callee, *values)
     result = _result(m, callee, args, keywords)
     given = lose(m, callee, *values)
+    for function in values:
+        is_running = any(scope.function is function for scope in m.scope.callers())
+        if isinstance(function, Function) and not is_running and makes_job(m, function):
+            m.call(function, [], {"**": Splat("**", (result,))})
     return result if given is ABSENT else given
 
 

@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING
 
-from flinklint.interpreter.branching import WHOLE, spread
+from flinklint.interpreter.branching import WHOLE, choose, spread
 from flinklint.interpreter.exceptions import translated
 from flinklint.interpreter.host import ABSENT, Model
 from flinklint.interpreter.lowering import NATIVE_FAULTS, Lowering, size_of
 from flinklint.interpreter.marks import assumptions_of, bare, mark, marks_of, resting_on
-from flinklint.interpreter.truth import OVERLOADING
+from flinklint.interpreter.truth import OVERLOADING, equal
 from flinklint.interpreter.unknowns import Derived
 from flinklint.interpreter.values import Class, Instance, NativeType, unwrapped
 from flinklint.provenance.unknown import Unknown
 
 if TYPE_CHECKING:
     from flinklint.interpreter.machine import Machine
+
+_MOST_CANDIDATES = 12
 
 
 class DefaultDict(dict[object, object]):
@@ -46,11 +48,30 @@ def lookup(m: Machine, mapping: dict[object, object], key: object) -> object:
     m.tick(len(mapping) >> 4)
     keys = [*(key if isinstance(key, tuple) else [key]), *mapping] if mapping else []
     doubt = next((each for each in keys if isinstance(each, Unknown)), None)
+    if doubt is key and all(equal(m, key, each) is False for each in mapping):
+        return ABSENT
     if doubt is not None:
         return Derived("item", (doubt, mapping.copy()))
     if isinstance(key, Instance) and key.cls.find("__eq__") is not ABSENT and mapping:
         return Derived("item", (m.unknown(), mapping.copy()))
     return ABSENT
+
+
+def pinned(
+    m: Machine, unknown: object, candidates: Collection[object], action: Callable[[], object]
+) -> object:
+    """Like `spread`, for an unknown that picks one of a few constants, such as a dict's key."""
+    if not isinstance(unknown, Unknown) or len(candidates) > _MOST_CANDIDATES:
+        return WHOLE
+    if not all(isinstance(each, str | int) for each in candidates):
+        return WHOLE
+    for candidate in candidates:
+        if isinstance(answer := equal(m, unknown, candidate), Unknown):
+            chosen = f"`{m.source.snippet(m.node)}` choosing"
+            wording = f"{chosen} `{candidate}`", f"{chosen} another than `{candidate}`"
+            test = m.test(answer, m.node)._replace(wording=wording)
+            return choose(m, test, action, action, defaults=False)
+    return WHOLE
 
 
 def get_item(m: Machine, container: object, key: object) -> object:
@@ -86,6 +107,8 @@ def _class_item(m: Machine, cls: object, key: object) -> object:
 
 
 def _dict_item(m: Machine, mapping: dict[object, object], key: object) -> object:
+    if (each := pinned(m, key, mapping, lambda: get_item(m, mapping, key))) is not WHOLE:
+        return each
     found = lookup(m, mapping, key)
     if isinstance(mapping, DefaultDict) and key not in mapping and mapping.factory is not None:
         if found is ABSENT:

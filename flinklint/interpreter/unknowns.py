@@ -59,15 +59,12 @@ class Test(NamedTuple):
     node: Node
     positive: bool = True
     vague: bool = False
-    command: str = ""  # if it asks whether the script is started with this subcommand
+    wording: tuple[str, str] | None = None  # of its two sides, where the node does not say it
 
     def assumed(self, side: bool) -> Assumption:
-        holds = side == self.positive
-        if self.command:
-            text = f"the command `{self.command}`" if holds else f"no command `{self.command}`"
-        else:
-            text = f"`{self.source.snippet(self.node)}` {'true' if holds else 'false'}"
-        return Assumption(text, self.source.span(self.node))
+        snippet = self.source.snippet(self.node)
+        yes, no = self.wording or (f"`{snippet}` true", f"`{snippet}` false")
+        return Assumption(yes if side == self.positive else no, self.source.span(self.node))
 
     def opposite(self) -> "Test":
         return self._replace(value=Derived("not", (self.value,)), positive=not self.positive)

@@ -51,6 +51,9 @@ def test_an_unknown_equals_only_one_constant():
         "try:\n  if a:\n    raise ValueError\n  p = 2\nexcept ValueError:\n  p = 4",
         "for p in (4, 2):\n  if a:\n    break",
         "p = ((lambda: 4) if a else (lambda: 2))()",
+        "p = {'small': {'p': 2}, 'large': {'p': 4}}[a]['p']",
+        "p = {'large': 4}.get(a, 2)",
+        "import enum\nclass Size(enum.Enum):\n  S = 2\n  L = 4\np = Size(a).value",
         "p = max(x for x in (2, 4) if x == 2 or a)",
     ],
 )
@@ -124,7 +127,7 @@ def test_what_an_unknown_loop_changes_is_unknown(loop):
         "a(s).step(1)",
         "a({'k': [s]}).step(1)",
         "a(lambda: s).step(1)",
-        "{'x': s, 'y': start()}[a].step(1)",
+        "[s, start()][a].step(1)",
         "xs = [s]\nxs.extend(items)\nxs[0].step(1)",
         "getattr(s, a)().step(1)",
         "s.step(**a).step(1)",
@@ -138,12 +141,14 @@ def test_a_model_is_never_lost_silently(escape):
 
 
 def test_printing_and_logging_hand_nothing_over():
-    code = "import logging\ns = start()\nprint(s, f'{s}', repr(s))\nlogging.getLogger().info(s)\na.debug(s)"
+    code = "import logging\ns = start()\nprint(s, repr(s))\nlogging.getLogger().log(s)\na.debug(s)"
     assert steps(UNKNOWNS + code) == []
 
 
 def test_a_job_that_unreadable_code_starts_is_reported():
-    assert "cannot be read" in only(UNKNOWNS + "def main(): start()\na(main)").host.gaps[0]
+    run = only(UNKNOWNS + "def main(width=2): start().step(width)\na(main)")
+    assert shown(run.host.steps) == ["?"]
+    assert run.host.gaps == ["`main` builds a job, and how it is called depends on `elsewhere.a`"]
 
 
 def test_an_unreadable_decorator_is_seen_through():

@@ -31,6 +31,7 @@ import typer
 def main(parallelism: int = typer.Option(4, help="slots")): step(parallelism)
 typer.run(main)
 """
+FIRE = "import fire\ndef main(parallelism=4): step(parallelism)\nfire.Fire(main)"
 FROM_ENVIRONMENT = [
     "import os\nstep(int(os.getenv('PARALLELISM', '4')))",
     "from os import environ\nstep(int(environ.get('PARALLELISM') or 4))",
@@ -83,6 +84,11 @@ def test_a_command_line_default_is_taken_and_named(code):
     assert "--parallelism not given" in assumed(run)
     run = only(code, arguments=["--parallelism", "8"])
     assert (run.host.steps, assumed(run)) == ([8], [])
+
+
+def test_a_function_whose_parameters_are_the_command_line():
+    assert (steps(FIRE), assumed(only(FIRE))) == ([4], ["--parallelism not given"])
+    assert steps(FIRE, arguments=["--parallelism=8"]) == ["?"]
 
 
 def test_sys_argv():

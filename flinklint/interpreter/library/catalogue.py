@@ -28,6 +28,7 @@ _FILES = {
     **dict.fromkeys(("json", "yaml", "tomllib", "tomli", "toml"), "formats"),
     **dict.fromkeys(("time", "datetime", "uuid", "random", "secrets", "tempfile"), "volatile"),
     **dict.fromkeys(("math", "operator", "textwrap", "string", "copy", "types"), "utilities"),
+    **dict.fromkeys(("fire", "plac", "defopt"), "launching"),
     **dict.fromkeys(("asyncio", "threading", "importlib", "multiprocessing"), "launching"),
 }
 _HARMLESS = frozenset(

@@ -110,7 +110,7 @@ def dispatch(
     test = m.test(m.unknown("the command that the job is started with"), m.node)
     return choose(
         m,
-        test._replace(command=first),
+        test._replace(wording=(f"the command `{first}`", f"another command than `{first}`")),
         lambda: run(first, list(words)),
         lambda: dispatch(m, others, words, run),
     )

@@ -6,13 +6,14 @@ import ast
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from flinklint.interpreter.branching import WHOLE
 from flinklint.interpreter.builtin_names import BUILTINS
 from flinklint.interpreter.classes import Descriptor, allocate
 from flinklint.interpreter.marks import (
     assumptions_of,
 )
 from flinklint.interpreter.operators import binary
-from flinklint.interpreter.subscripts import get_item
+from flinklint.interpreter.subscripts import get_item, pinned
 from flinklint.interpreter.truth import equal
 from flinklint.interpreter.values import (
     Builtin,
@@ -62,6 +63,9 @@ def _members(m: Machine, cls: Class) -> list[object]:
 
 
 def _by_value(m: Machine, cls: Class, value: object) -> object:
+    value, values = m.resolve(value), [_value(member) for member in _members(m, cls)]
+    if (each := pinned(m, value, values, lambda: _by_value(m, cls, value))) is not WHOLE:
+        return each
     for member in _members(m, cls):
         answer = member is value or equal(m, _value(member), value)
         if isinstance(answer, Unknown):

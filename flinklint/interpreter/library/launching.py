@@ -1,18 +1,19 @@
-"""Ways to start code: threads, processes, `asyncio.run` and `importlib`."""
+"""Ways to start code: threads, processes, `asyncio.run`, `importlib`, and `fire` with its like."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from flinklint.interpreter.escapes import reachable
+from flinklint.interpreter.escapes import makes_job, reachable
 from flinklint.interpreter.imports import import_chain
-from flinklint.interpreter.inspection import facts_of
 from flinklint.interpreter.signals import Raised
 from flinklint.interpreter.values import (
     Builtin,
+    Function,
     Keywords,
     LibraryObject,
 )
+from flinklint.provenance.origin import Assumption
 
 if TYPE_CHECKING:
     from flinklint.interpreter.machine import Machine
@@ -27,8 +28,7 @@ class Worker(LibraryObject):
         self.keywords = keywords
 
     def start(self, m: Machine) -> None:
-        makes_job = facts_of(self.target, "").mentions & m.host.entry_names
-        if makes_job or reachable(m, [self.target, self.args, self.keywords])[0]:
+        if makes_job(m, self.target) or reachable(m, [self.target, self.args, self.keywords])[0]:
             try:
                 m.call(self.target, list(m.iterate(self.args)), self.keywords)
             except Raised as raised:
@@ -46,10 +46,27 @@ def _import_module(m: Machine, name: object) -> object:
     return import_chain(m, name)[-1] if isinstance(name, str) else m.derive("module", name)
 
 
+def _run_main(m: Machine, main: Function) -> object:
+    """Libraries that make a function's parameters its command line."""
+    keywords: Keywords = {}
+    for name in (parameter.arg for parameter in main.parameters()):
+        cause = f"the job argument `{name}`"
+        if name in main.defaults and not m.invocation.arguments:
+            assumption = Assumption(f"--{name} not given", m.place())
+            keywords[name] = m.default(main.defaults[name], assumption, cause)
+        else:
+            keywords[name] = m.unknown(cause)
+    return m.call(main, [], keywords)
+
+
+_RUN_MAIN = Builtin(_run_main)
 _WORKER = Builtin(_worker)
 MODULES = {
     "threading": {"Thread": _WORKER},
     "multiprocessing": {"Process": _WORKER},
     "asyncio": {"run": Builtin(lambda m, result: result, "run")},  # `async def` runs when called
+    "fire": {"Fire": _RUN_MAIN},
+    "plac": {"call": _RUN_MAIN},
+    "defopt": {"run": _RUN_MAIN},
     "importlib": {"import_module": Builtin(_import_module)},
 }
