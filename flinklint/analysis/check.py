@@ -18,13 +18,14 @@ from flinklint.project.project import Project
 from flinklint.project.root import real_path
 from flinklint.project.settings import Settings
 from flinklint.rules.registry import RULES
-from flinklint.rules.run import findings_in
+from flinklint.rules.run import findings_in, is_crash
 
 
 class _Checked(NamedTuple):
     """All that is kept of a file once its graphs are dropped."""
 
     findings: Sequence[Finding]
+    crashes: Sequence[Finding]
     jobs: Sequence[JobSummary]
     rules_run: frozenset[str]  # on the whole file: none where a job could not be built
 
@@ -47,7 +48,7 @@ def run_check(
         [job for item in examined if item.result for job in item.result.jobs],
         [item.input.path for item in examined],
         Hidden(sieve.suppressed, sieve.ignored),
-        [Fault(item.input.path, item.fault) for item in examined if item.fault],
+        _faults(examined),
         policy.fail_on or settings.fail_on or Level.WARNING,
     )
     baseline = policy.baseline or settings.baseline
@@ -67,12 +68,25 @@ def run_settings(request: Request, workspace: Workspace) -> Settings:
 
 def _check_file(policy: Policy, job_file: JobFile, project: Project) -> _Checked:
     rules = policy.rules_to_run(project.settings_for(job_file.path))
-    is_whole = not job_file.failures and not job_file.rejections
+    findings = findings_in(job_file, rules)
+    crashes = list(filter(is_crash, findings))
+    is_whole = not (job_file.failures or job_file.rejections or crashes)
     return _Checked(
-        findings_in(job_file, rules),
+        [finding for finding in findings if not is_crash(finding)],
+        crashes,
         summaries(job_file),
         frozenset(name for name in rules if is_whole and RULES[name].on_graphs),
     )
+
+
+def _faults(examined: Sequence[Examined[_Checked]]) -> list[Fault]:
+    """A rule that crashes is named once, with the first job that it crashed on."""
+    by_rule: dict[str, Fault] = {}
+    for item in examined:
+        for crash in item.result.crashes if item.result else ():
+            by_rule.setdefault(crash.rule, Fault(item.input.path, crash.message, crash.rule))
+    by_file = [Fault(item.input.path, item.fault) for item in examined if item.fault]
+    return [*by_file, *by_rule.values()]
 
 
 def _sift(survey: Survey[_Checked], sieve: Sieve) -> list[Examined[_Checked]]:

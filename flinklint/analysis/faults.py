@@ -6,13 +6,18 @@ from typing import NamedTuple
 
 
 class Fault(NamedTuple):
-    """flinklint failed on `path`, so nothing is known about its jobs."""
+    """flinklint failed on `path`: on the whole file, or else in one `rule`."""
 
     path: Path
     description: str
+    rule: str | None = None
 
     @property
     def message(self) -> str:
+        if self.rule:
+            return (
+                f"`{self.rule}`: {self.description} That is a fault in flinklint: please report it."
+            )
         return f"Not checked, through a fault in flinklint ({self.description}). Please report it."
 
 

@@ -1,9 +1,8 @@
 """`flinklint check`."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -23,9 +22,6 @@ from flinklint.project.root import real_path
 from flinklint.report.formats import FOR_PEOPLE, FORMATS, render_report
 from flinklint.rules.registry import RULES
 
-if TYPE_CHECKING:
-    from click.shell_completion import CompletionItem
-
 _EXAMPLES = """\b
 Examples:
   flinklint check                                  every job under this folder
@@ -42,18 +38,17 @@ Exit status:
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
 
-class _RuleNames(click.ParamType):
-    name = "rules"
+def _rules(
+    ctx: click.Context, option: click.Parameter, texts: Sequence[str]
+) -> frozenset[str] | None:
+    return rule_names(" ".join(texts).replace(",", " ").split()) if texts else None
 
-    def convert(
-        self, value: str, param: click.Parameter | None, ctx: click.Context | None
-    ) -> frozenset[str]:
-        return rule_names(value.replace(",", " ").split())
 
-    def shell_complete(
-        self, ctx: click.Context, param: click.Parameter, incomplete: str
-    ) -> "list[CompletionItem]":
-        return click.Choice(RULES).shell_complete(ctx, param, incomplete)
+def _rules_option(name: str, help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    complete = click.Choice(RULES).shell_complete
+    return click.option(
+        name, metavar="RULES", multiple=True, callback=_rules, shell_complete=complete, help=help
+    )
 
 
 @click.command(epilog=_EXAMPLES)
@@ -65,10 +60,8 @@ class _RuleNames(click.ParamType):
 @click.option(
     "--statistics", is_flag=True, help="Count the findings by rule instead of listing them."
 )
-@click.option(
-    "--select", type=_RuleNames(), multiple=True, help="Only these rules, separated by commas."
-)
-@click.option("--ignore", type=_RuleNames(), multiple=True, help="All but these rules.")
+@_rules_option("--select", "Only these rules, separated by commas.")
+@_rules_option("--ignore", "All but these rules.")
 @click.option(
     "--fail-on", type=click.Choice(LEVELS), help="The lowest level that fails. [default: warning]"
 )
@@ -94,8 +87,8 @@ def check(
     form: str,
     output: Path | None,
     statistics: bool,
-    select: Sequence[frozenset[str]],
-    ignore: Sequence[frozenset[str]],
+    select: frozenset[str] | None,
+    ignore: frozenset[str] | None,
     fail_on: str | None,
     exit_zero: bool,
     baseline: Path | None,
@@ -120,8 +113,8 @@ def check(
     refuse_to_overwrite(output, paths)
     request = Request(paths, force_exclude, skip_unrelated)
     policy = Policy(
-        frozenset().union(*select) if select else None,
-        frozenset().union(*ignore),
+        select,
+        ignore or (),
         LEVELS[fail_on] if fail_on else None,
         baseline and real_path(baseline),
         use_baseline=write_baseline is None,

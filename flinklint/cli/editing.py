@@ -9,7 +9,8 @@ from flinklint.cli.output import complain
 from flinklint.errors import UsageError
 from flinklint.findings import Level
 from flinklint.fixes.ignores import add_ignores
-from flinklint.fixes.settle import Fixed, fix
+from flinklint.fixes.rounds import Fixed
+from flinklint.fixes.settle import fix
 from flinklint.fixes.writing import unified_diff, write_files
 from flinklint.report.paths import located
 from flinklint.rules.wording import counted

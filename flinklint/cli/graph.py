@@ -1,7 +1,7 @@
 """`flinklint graph`."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
@@ -26,6 +26,7 @@ from flinklint.job import Gap, JobFile
 from flinklint.project.job_options import JobOptions
 from flinklint.project.root import real_path
 from flinklint.provenance.origin import Authority, Origin
+from flinklint.provenance.place import Place
 from flinklint.report.paths import located
 
 _EXAMPLES = """\b
@@ -69,19 +70,32 @@ def graph(
     (path,), workspace = open_inputs([path], stdin_filename, options)
     refuse_to_overwrite(output, [path])
     loaded = job_files_in(Request([path]), workspace)
-    for problem in loaded.problems:
-        complain(f"{located(problem.place)}: {problem.cause} {problem.remedy}".rstrip())
+    complaints = list(_complaints(loaded))
+    for place, cause, remedy in complaints:
+        complain(f"{located(place)}: {cause} {remedy}".rstrip())
     report_faults(loaded.faults)
     if not any(loaded):
         complain(f"{path}: There is no Flink job here.")
     if find is None:
-        succeeded = _draw(loaded, form, real_path(path), workspace, output)
+        _draw(loaded, form, real_path(path), workspace, output)
+        succeeded = bool(loaded.jobs) and not complaints
     else:
         succeeded = _find(loaded, find, output)
     sys.exit(2 if loaded.faults else int(not succeeded))
 
 
-def _draw(loaded: Loaded, form: str, path: Path, workspace: Workspace, output: Path | None) -> bool:
+def _complaints(loaded: Loaded) -> Iterator[tuple[Place, str, str]]:
+    """The place, cause and remedy for each job that cannot be drawn."""
+    yield from ((problem.place, problem.cause, problem.remedy) for problem in loaded.problems)
+    for job_file in loaded.job_files:
+        top = Place.at(job_file.path)
+        for error, conditions in job_file.rejections:
+            condition = "".join(f" with {condition.text}" for condition in conditions)
+            yield error.origin.place or top, f"Rejected{condition}: {error.reason}", error.remedy
+        yield from ((gap.origin.place or top, gap.cause, gap.remedy) for gap in job_file.failures)
+
+
+def _draw(loaded: Loaded, form: str, path: Path, workspace: Workspace, output: Path | None) -> None:
     from flinklint.report.graph.render import render_graph
 
     job_files, findings = loaded.job_files, []
@@ -89,11 +103,9 @@ def _draw(loaded: Loaded, form: str, path: Path, workspace: Workspace, output: P
         job_files = [*job_files, *map(_as_failure, loaded.problems)]
     else:
         findings = _findings(job_files, workspace)
-    if job_files or (form == "json" and not loaded.faults):
+    if loaded.jobs or (form == "json" and not loaded.faults):
         files = workspace.project_for(path).files
         emit(render_graph(form, job_files, findings, files, use_colour(output)), output)
-    broken = any(job_file.rejections or job_file.failures for job_file in job_files)
-    return bool(loaded.jobs) and not loaded.problems and not broken
 
 
 def _find(loaded: Loaded, wanted: str, output: Path | None) -> bool:

@@ -65,7 +65,7 @@ class Table:
         items = value if isinstance(value, list) else [value]
         if not all(isinstance(item, str) for item in items):
             raise self.error(key, f"`{key}` must be a list of strings.")
-        return items
+        return list(map(str, items))
 
     def files(self, key: str) -> list[Path]:
         names = self.texts(key)

@@ -1,20 +1,27 @@
 """Source lines with marks under the labelled places."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate, groupby
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from flinklint.findings import Label, Level
 from flinklint.provenance.place import Place
 from flinklint.report.paths import located
+from flinklint.report.screen_line import CUT, ScreenLine
 from flinklint.report.sources import Sources
 from flinklint.report.terminal import COLUMNS, Style, printable, width, wrapped
 
-_TAB = "    "
-_CUT = "..."
-_LEAD = 30  # columns kept before a mark in a line that is too long
-_NARROWEST_LABEL = 48
+_LEAD = 30  # columns kept before and of a mark, in a line that is too long
+_NARROWEST_LABEL = 40
+
+
+class _Mark(NamedTuple):
+    """Screen columns, counted from the left edge of what is shown of the line."""
+
+    start: int
+    end: int
+    text: str
+    is_primary: bool
 
 
 class Excerpt:
@@ -45,84 +52,71 @@ class Excerpt:
         return f"{' ' * self.gutter}{self._style.accent('-->')} {printable(located(place))}"
 
     def _unquoted(self, label: Label) -> str:
-        return f"{self._arrow(label.place)}  {self._paint(label)(printable(label.text))}".rstrip()
+        text = self._paint(printable(label.text), label is self._labels[0])
+        return f"{self._arrow(label.place)}  {text}".rstrip()
 
     def _row(self, text: str, number: int | str = "") -> str:
         return f"{self._style.accent(f'{number:>{self.gutter}} |')} {text}".rstrip()
 
-    def _paint(self, label: Label) -> Callable[[str], str]:
-        if label is self._labels[0]:
-            return lambda text: self._style.level(self._level, text)
-        return self._style.accent
+    def _paint(self, text: str, is_primary: bool) -> str:
+        return self._style.level(self._level, text) if is_primary else self._style.accent(text)
 
     def _quoted(self, path: Path, labels: Sequence[Label]) -> Iterator[str]:
-        last = 0
-        for number, group in groupby(labels, lambda label: label.place.line):
-            text = self._sources.quotable_line(path, number) or ""
-            # A link of a chain says little without the one before it.
-            above = text.lstrip().startswith(".") or (last > 0 and number == last + 2)
-            first = max(number - above, last + 1)
-            if last and first > last + 1:
-                yield self._style.accent(_CUT)
-            if first < number:
-                context = _Line(self._sources.quotable_line(path, first) or "")
-                yield self._row(context.window(0, self._room), first)
-            yield from self._marked(_Line(text), number, list(group))
-            last = number
+        lines = self._lines_around(path, {label.place.line for label in labels})
+        is_tight = any(line.width > self._room for line in lines.values())
+        margin = min(line.indent for line in lines.values() if line.width) if is_tight else 0
+        for number, line in lines.items():
+            if number - 1 not in lines and number > min(lines):
+                yield self._style.accent(CUT)
+            here = [label for label in labels if label.place.line == number]
+            for left, marks in self._windows(line, here, margin).items():
+                yield self._row(line.window(left, self._room), number)
+                yield from map(self._row, self._annotations(marks) if marks else ())
 
-    def _marked(self, line: "_Line", number: int, labels: Sequence[Label]) -> Iterator[str]:
-        """A long line is shown in parts, each around the marks that fit in it."""
-        left = None
+    def _lines_around(self, path: Path, labelled: set[int]) -> dict[int, ScreenLine]:
+        """With the link before a link of a chain, and any one line that stands between two."""
+
+        def text(number: int) -> str:
+            return self._sources.quotable_line(path, number) or ""
+
+        numbers = labelled | {n - 1 for n in labelled if n > 1 and text(n).lstrip()[:1] == "."}
+        numbers |= {number + 1 for number in numbers if number + 2 in numbers}
+        return {number: ScreenLine(text(number)) for number in sorted(numbers)}
+
+    def _windows(self, line: ScreenLine, labels: list[Label], left: int) -> dict[int, list[_Mark]]:
+        """A long line is shown in parts, each with the marks that fall into it, by left edge."""
+        windows: dict[int, list[_Mark]] = {}
         for label in labels:
             start, end = line.extent(label.place)
-            if left is None or not self._fits(line, min(end, start + _LEAD), left):
-                left = (
-                    0
-                    if self._fits(line, min(end, start + _LEAD), 0)
-                    else line.boundary(start - _LEAD)
-                )
-                yield self._row(line.window(left, self._room), number)
-            sign = "^" if label is self._labels[0] else "-"
-            marks = sign * max(1, min(end, left + self._room) - start)
-            yield from self._annotation(start - left, marks, label)
+            if min(end, start + _LEAD) > line.right_edge(left, self._room):
+                left = line.boundary(min(start - _LEAD, line.width - self._room))
+            end = min(end, line.right_edge(left, self._room))
+            start = max(start - left, 0)
+            mark = _Mark(
+                start, max(end - left, start + 1), printable(label.text), label is self._labels[0]
+            )
+            windows.setdefault(left, []).append(mark)
+        return windows or {left: []}
 
-    def _fits(self, line: "_Line", column: int, left: int) -> bool:
-        return line.width - left <= self._room or column - left <= self._room - len(_CUT)
+    def _annotations(self, marks: list[_Mark]) -> Iterator[str]:
+        """One row of marks, with the last one's text beside it and the others' hanging below."""
+        row, column = "", 0
+        for mark in marks:
+            start = max(mark.start, column)
+            signs = ("^" if mark.is_primary else "-") * (mark.end - start)
+            row += " " * (start - column) + self._paint(signs, mark.is_primary)
+            column = max(mark.end, column)
+        hanging = [mark for mark in marks if mark.text]
+        if marks[-1].text and column + 1 + width(marks[-1].text) <= self._room:
+            row += " " + self._paint(hanging.pop().text, marks[-1].is_primary)
+        yield row
+        while hanging:
+            mark = hanging.pop()
+            indent = min(mark.start, self._room - min(width(mark.text), _NARROWEST_LABEL))
+            for part in wrapped(mark.text, self._room - indent):
+                yield self._stems(hanging, indent) + self._paint(part, mark.is_primary)
 
-    def _annotation(self, indent: int, marks: str, label: Label) -> Iterator[str]:
-        paint, text = self._paint(label), printable(label.text)
-        beside = indent + len(marks) + 1
-        if width(text) <= self._room - beside or not text:
-            yield self._row(" " * indent + paint(f"{marks} {text}".rstrip()))
-        elif width(text) < indent:
-            yield self._row(" " * (indent - width(text) - 1) + paint(f"{text} {marks}"))
-        else:
-            yield self._row(" " * indent + paint(marks))
-            indent = min(indent, self._room - min(width(text), _NARROWEST_LABEL))
-            for part in wrapped(text, self._room - indent):
-                yield self._row(" " * indent + paint(part))
-
-
-class _Line:
-    """A source line as cells, one for each code point, and the screen column of each."""
-
-    def __init__(self, text: str) -> None:
-        self._cells = [_TAB if cell == "\t" else printable(cell) for cell in text.rstrip()]
-        self._starts = [0, *accumulate(map(width, self._cells))]
-        self.width = self._starts[-1]
-
-    def extent(self, place: Place) -> tuple[int, int]:
-        last = len(self._cells)
-        end = place.end_column - 1 if place.end_line == place.line else last
-        return self._starts[min(place.column - 1, last)], self._starts[min(end, last)]
-
-    def boundary(self, column: int) -> int:
-        """The first screen column from `column` on that splits no character."""
-        return self._starts[bisect_left(self._starts, max(column, 0))]
-
-    def window(self, left: int, room: int) -> str:
-        right = self.width if self.width - left <= room else left + room - len(_CUT)
-        first = bisect_left(self._starts, left + len(_CUT) if left else 0)
-        cells = self._cells[first : bisect_right(self._starts, right) - 1]
-        before = _CUT.ljust(self._starts[first] - left) if left else ""
-        return before + "".join(cells) + (_CUT if right < self.width else "")
+    def _stems(self, marks: list[_Mark], columns: int) -> str:
+        """The lines that lead down from marks whose text is still to come."""
+        stems = {mark.start: self._paint("|", mark.is_primary) for mark in marks}
+        return "".join(stems.get(column, " ") for column in range(columns))

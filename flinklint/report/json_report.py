@@ -18,7 +18,9 @@ def render_json(report: Report) -> str:
         "jobs": [_job(job) for job in report.jobs],
         "files_without_graph": [shown(path) for path in report.unbuilt],
         "hidden": report.hidden._asdict(),
-        "faults": [{"path": shown(path), "description": text} for path, text in report.faults],
+        "faults": [
+            {"path": shown(fault.path), "message": fault.message} for fault in report.faults
+        ],
     }
     return json.dumps(document, indent=2)
 

@@ -20,10 +20,10 @@ _HARMLESS_KEY = r"(?:table|pipeline|execution|python)\.(?!global-job)|.*parallel
 _CONNECTOR_CALL = r"(?:set|with|add|for)_|[A-Z]\w*[a-z]|.*(?:connect|login|client)"
 _HARMLESS_CALL = (
     r"set_(?:uid_hash|description|string|integer|boolean)|add_(?:source|sink|argument|insert\w*)"
-    r"|OutputTag|SlotSharingGroup|Row|\w+StateDescriptor"
+    r"|set_\w*parallelism|\w+_columns|OutputTag|SlotSharingGroup|Row|\w+StateDescriptor"
 )
 _KEYED_CALLS = ("option", "set_property", "property")
-_NAMING_CALLS = ("name", "uid", "set_uid_hash", "slot_sharing_group")
+_NAMING_CALLS = ("name", "uid", "set_description", "slot_sharing_group", "from_source", "print")
 
 _SQL_OPTION = r"""\\?'(?P<key>[\w.#*{}-]{1,200})\\?'\s*=\s*\\?'(?P<value>(?:[^']|''){0,5000})"""
 _IN_ANY_TEXT = (
@@ -81,6 +81,18 @@ def _hidden(node: ast.AST) -> Iterator[ast.AST]:
             yield from () if node.args and _is_harmless(_name_of(node.args[0])) else arguments[1:]
         elif re.match(_CONNECTOR_CALL, name) and not re.fullmatch(_HARMLESS_CALL, name):
             yield from arguments
+    yield from _put_into_options(node)
+
+
+def _put_into_options(node: ast.AST) -> Iterator[ast.AST]:
+    """What `+`, `%` or `format` puts between the quotes of a SQL option."""
+    match node:
+        case ast.BinOp(left=ast.BinOp(right=text) | text, right=value):
+            if re.search(r"'\s*=\s*'(?:%|$)", _name_of(text)):
+                yield value
+        case ast.Call(func=ast.Attribute(value=text, attr="format")):
+            if re.search(r"'\s*=\s*'{", _name_of(text)):
+                yield from (*node.args, *node.keywords)
 
 
 def _named_values(node: ast.AST) -> Iterator[tuple[str, ast.AST]]:

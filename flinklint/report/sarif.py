@@ -40,7 +40,7 @@ def render_sarif(findings: Sequence[Finding], workspace: Workspace, successful: 
         name="flinklint",
         version=__version__,
         semantic_version=__version__,
-        rules=[_descriptor(rule) for rule in RULES.values() if _written(rule)],
+        rules=[_descriptor(rule) for rule in RULES.values()],
     )
     results = _Results(workspace)
     run = om.Run(
@@ -153,7 +153,3 @@ def _plain(text: str) -> str:
 def _link_text(label: Label) -> str:
     text = printable(label.text) or f"line {label.place.line}"
     return re.sub(r"[{}]", r"\g<0>\g<0>", re.sub(r"[\\\[\]]", r"\\\g<0>", text))
-
-
-def _written(rule: Rule) -> bool:
-    return (Path(__file__).parents[1] / "rules" / f"{rule.name.replace('-', '_')}.py").exists()

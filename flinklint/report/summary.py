@@ -78,8 +78,8 @@ def _what_was_found(report: Report, style: Style) -> str:
     parts = [style.level(level, text) for level, text in tally(report.findings)]
     if parts:
         sentences = [f"Found {_joined(parts)}."]
-    elif report.unbuilt:
-        sentences = ["No findings in the rest." if report.jobs else ""]
+    elif report.faults:
+        sentences = ["The check is incomplete."]
     else:
         sentences = [
             style.good("No new findings." if report.hidden.by_baseline else "No findings.")

@@ -40,19 +40,20 @@ def _block(finding: Finding, sources: Sources, style: Style) -> Iterator[str]:
     yield from (f"  {style.bold(line)}" for line in rest)
     excerpt = Excerpt(finding.labels[:_MOST_LABELS], finding.level, sources, style)
     yield from excerpt.lines()
-    for heading, text in _facts(finding):
+    for heading, text in _facts(finding, sources):
         lead = f"{' ' * excerpt.gutter} = {heading}: "
         first, *rest = wrapped(printable(text), COLUMNS - len(lead))
         yield f"{' ' * excerpt.gutter} {style.accent('=')} {style.bold(heading)}: {first}"
         yield from (" " * len(lead) + line for line in rest)
 
 
-def _facts(finding: Finding) -> Iterator[tuple[str, str]]:
+def _facts(finding: Finding, sources: Sources) -> Iterator[tuple[str, str]]:
     if len(finding.labels) > _MOST_LABELS:
         yield "and", f"{len(finding.labels) - _MOST_LABELS} more, which `--format json` lists"
-    if finding.stack:
+    if any(_tells_something(call, finding, sources) for call in finding.stack):
         yield "called from", _calls(finding.stack)
-    if finding.jobs and finding.jobs != (finding.primary.place.path,):
+    named = {finding.primary.place.path, *(place.path for place in finding.stack)}
+    if len(finding.jobs) > 1 or not named.issuperset(finding.jobs):
         names = ", ".join(map(shown, finding.jobs[:_MOST_JOBS]))
         more = len(finding.jobs) - _MOST_JOBS
         yield "jobs" if finding.jobs[1:] else "job", names + (f" and {more} more" * (more > 0))
@@ -62,6 +63,12 @@ def _facts(finding: Finding) -> Iterator[tuple[str, str]]:
         yield "cost", finding.cost
     if finding.remedy:
         yield "help", finding.remedy
+
+
+def _tells_something(call: Place, finding: Finding, sources: Sources) -> bool:
+    """That a script's `main()` was called is no news."""
+    is_main = (sources.quotable_line(call.path, call.line) or "").strip() == "main()"
+    return not is_main or call.path != finding.primary.place.path
 
 
 def _calls(stack: Sequence[Place]) -> str:

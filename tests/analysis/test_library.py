@@ -1,0 +1,38 @@
+import pytest
+
+import flinklint
+from flinklint.errors import UsageError
+from tests.support.cli import BAD, GOOD, write
+
+
+def test_check_reports_without_printing(tmp_path, capfd):
+    write(tmp_path, {"bad.py": BAD, "broken.py": "import pyflink\n("})
+    report = flinklint.check(tmp_path, flink_version="1.20")
+    assert [finding.rule for finding in report.findings] == [
+        "parallelism-mismatch",
+        "unreadable-input",
+    ]
+    assert [(job.name, str(job.version), job.vertices) for job in report.jobs] == [
+        ("demo", "1.20", 3)
+    ]
+    assert report.failed
+    assert not flinklint.check(tmp_path / "bad.py", fail_on="error").failed
+    assert capfd.readouterr() == ("", "")
+
+
+def test_load_jobs_gives_graphs_and_what_could_not_be_read(tmp_path):
+    write(
+        tmp_path,
+        {"job.py": GOOD.replace("env.set_parallelism(4)", ""), "b.py": "import pyflink\n("},
+    )
+    loaded = flinklint.load_jobs(str(tmp_path), parallelism=7)
+    assert [job.graph.slots.exact for job in loaded.jobs] == [7]
+    assert [problem.place.path.name for problem in loaded.problems] == ["b.py"]
+
+
+@pytest.mark.parametrize(
+    "keywords", [{"select": ["nope"]}, {"fail_on": "x"}, {"flink_version": "x"}]
+)
+def test_bad_arguments_raise(tmp_path, keywords):
+    with pytest.raises(UsageError):
+        flinklint.check(write(tmp_path, {}), **keywords)
