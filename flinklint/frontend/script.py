@@ -43,7 +43,7 @@ def _read(
     found = _collect(path, runs)
     if _is_empty(found):
         missed = _missed_submission(invocation, runs, named=builders)
-        if builders and not any(run.failure for run in runs):
+        if (builders or missed) and not any(run.failure for run in runs):
             builder_runs = run_builders(invocation, make_host)
             found, runs = _collect(path, builder_runs), [*runs, *builder_runs]
         if missed and _is_empty(found):
@@ -128,8 +128,8 @@ def _in_variant(job: Job, path: Path, run: Run[PyFlinkHost]) -> Job:
     job = job._replace(path=path, conditions=run.conditions)
     if not run.builder:
         return job
-    cause = f"Nothing calls `{run.builder}`, so it was called with unknown arguments."
-    gap = Gap(cause, job.origin, "Check the script that calls it instead.")
+    cause = f"No call to `{run.builder}` was found, so it was called with unknown arguments."
+    gap = Gap(cause, job.origin, "Check the script that calls it, or use `flinklint capture`.")
     return job._replace(gaps=(gap, *job.gaps))
 
 

@@ -8,12 +8,14 @@ from collections.abc import Callable
 from flinklint.frontend.pyflink import opaque
 from flinklint.frontend.pyflink.api import ApiObject, changing, harmless, result_of
 from flinklint.frontend.pyflink.configuration import Configuration
+from flinklint.frontend.pyflink.connectors.base import SourceFunction
 from flinklint.frontend.pyflink.environment import StreamExecutionEnvironment
 from flinklint.frontend.pyflink.flow import Flow
 from flinklint.frontend.pyflink.pipeline import Pipeline
 from flinklint.frontend.pyflink.refusals import reject
 from flinklint.frontend.pyflink.sinks import DataStreamSink
 from flinklint.frontend.pyflink.stream import DataStream
+from flinklint.frontend.pyflink.types import TypeInformation
 from flinklint.generator.partitioners import Partitioner
 from flinklint.generator.transformations import PhysicalTransformation
 from flinklint.interpreter.host import ABSENT, External, driver
@@ -50,15 +52,7 @@ _ENVIRONMENT_METHODS = [
     "getConfig",
     "getCheckpointConfig",
 ]
-_ENVIRONMENT_GRAPH_METHODS = (
-    "addSource",
-    "addOperator",
-    "from",
-    "create",
-    "read",
-    "socket",
-    "exec",
-)
+_ENVIRONMENT_GRAPH_METHODS = ("addOperator", "from", "create", "read", "exec")
 
 
 class JavaOperator(ApiObject):
@@ -132,6 +126,21 @@ class JavaEnvironment(ApiObject):
 
     def configure(self, configuration: object, class_loader: object = None) -> None:
         self._environment.configure(configuration)
+
+    def socketTextStream(self, *args: object) -> JavaStream:
+        function = SourceFunction("org.apache.flink.SocketTextStreamFunction")
+        return self.addSource(function, "Socket Stream")
+
+    def addSource(self, function: object, *rest: object) -> JavaStream:
+        name = next((value for value in rest if isinstance(value, str)), "Custom Source")
+        type_info = next((value for value in rest if isinstance(value, TypeInformation)), None)
+        connector = function if isinstance(function, SourceFunction) else SourceFunction(function)
+        return JavaStream(self._environment.add_source(connector, name, type_info)._flow)
+
+    def fromSource(
+        self, source: object, strategy: object, name: object, type_info: object = None
+    ) -> JavaStream:
+        return JavaStream(self._environment.from_source(source, strategy, name, type_info)._flow)
 
     def _missing(self, name: str) -> object:
         if name.startswith("_"):

@@ -62,14 +62,14 @@ def print_to_stdout(flow: Flow) -> DataStreamSink:
 
 def add_sink_function(flow: Flow, function: object) -> DataStreamSink:
     facts = facts_of(function, SinkFunction) or GENERIC_SINK
-    return DataStreamSink(_legacy_sink(flow, "Unnamed", changing(), facts.traits))
+    return DataStreamSink(_legacy_sink(flow, "Unnamed", changing(), facts.sink_traits))
 
 
 def add_sink(flow: Flow, connector: object) -> DataStreamSink:
     facts, origin = facts_of(connector, Sink) or GENERIC_SINK, changing()
     if facts.preprocess:
         flow = facts.preprocess(flow, origin)
-    traits = facts.traits | Trait.SINK | (Trait.KEYED if flow.keyed else Trait.NONE)
+    traits = facts.sink_traits | (Trait.KEYED if flow.keyed else Trait.NONE)
     pipeline = flow.pipeline
     sink = SinkTransformation("Sink", origin, [flow.transformation], pipeline.parallelism, traits)
     sink.topology = facts.topology
@@ -84,7 +84,8 @@ def collect(flow: Flow, job_name: object) -> Flow:
     pipeline, origin = flow.pipeline, changing(job_name)
     listed = pipeline.transformations
     flow = Flow(pipeline, pipeline.prepare_for_collect(flow.transformation), flow.type)
-    sink = _legacy_sink(flow, "Data stream collect sink", origin, Trait.PRINT | Trait.COORDINATED)
+    traits = Trait.PRINT | Trait.COORDINATED | Trait.SINGLE_ATTEMPT
+    sink = _legacy_sink(flow, "Data stream collect sink", origin, traits)
     make_non_parallel(sink)
     if program().version.has(versions.COLLECT_SINK_HAS_UID):
         sink.uid = Setting(_collect_uid(sink), sink.parallelism.origin)

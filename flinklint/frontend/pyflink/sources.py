@@ -52,7 +52,7 @@ def from_collection(pipeline: Pipeline, type_info: object) -> Flow:
 def from_files(pipeline: Pipeline, name: str, record_type: StreamType) -> Flow:
     """One task lists the files, and the stream is that of the parallel reader behind it."""
     monitor = add_source(pipeline, name, Trait.LEGACY | Trait.STATEFUL)
-    make_non_parallel(monitor)
+    force_non_parallel(monitor)
     traits = Trait.INTERNAL | Trait.STATEFUL | Trait.YIELDING
     flow = Flow(pipeline, monitor, record_type).operator(
         f"Split Reader: {name}", monitor.origin, record_type, traits

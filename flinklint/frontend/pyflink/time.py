@@ -1,7 +1,6 @@
 """Lengths of time."""
 
 from collections.abc import Callable
-from typing import Self
 
 from flinklint.frontend.pyflink.api import ApiObject
 from flinklint.interpreter.host import ABSENT, driver
@@ -21,8 +20,8 @@ class _Span(ApiObject):
         return cls._factory(cls._units[name]) if name in cls._units else ABSENT
 
     @classmethod
-    def _factory(cls, unit: float) -> Callable[..., Self]:
-        def make(amount: object = None, **named: object) -> Self:
+    def _factory(cls, unit: float) -> Callable[..., "_Span"]:
+        def make(amount: object = None, **named: object) -> _Span:
             return cls(_scaled(next(iter(named.values()), amount), unit))
 
         return make

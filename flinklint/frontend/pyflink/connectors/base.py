@@ -25,7 +25,12 @@ class Facts(NamedTuple):
     produces: StreamType | None = None  # a source's type, where the script gives none
     topology: tuple[SinkPart, ...] = (WRITER,)
     preprocess: Callable[[Flow, Origin], Flow] | None = None  # adds operators ahead of a sink
+    concurrent: bool = False  # a sink that supports concurrent execution attempts
     doubt: str = ""
+
+    @property
+    def sink_traits(self) -> Trait:
+        return self.traits | Trait.SINK | (Trait.NONE if self.concurrent else Trait.SINGLE_ATTEMPT)
 
 
 GENERIC_SOURCE = Facts(Trait.GENERIC | Trait.STATEFUL | Trait.UNBOUNDED)
@@ -96,7 +101,7 @@ def facts_of(connector: object, kind: type[Connector]) -> Facts | None:
             _reject_python(f"`{name}`", kind)
         if connector._facts and not isinstance(connector, kind):
             reject(
-                f"`{kind._taken_by}` cannot take a `{name}`.",
+                f"`{kind._taken_by}` cannot take this `{name}`.",
                 f"Use `{connector._taken_by}`.",
                 "Py4JError",
             )
@@ -143,7 +148,7 @@ class Builder(ApiObject):
         return self._finish(self._given)
 
     def _missing(self, name: str) -> object:
-        def call(*args: object, **kwargs: object) -> Self:
+        def call(*args: object, **kwargs: object) -> Builder:
             if name in self._shaping:
                 driver().touch()
                 self._given.pop(name, None)

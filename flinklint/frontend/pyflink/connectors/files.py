@@ -73,15 +73,14 @@ class FileSink(Sink):
 
 def _sink(facts: Facts, given: Mapping[str, object]) -> FileSink:
     compaction = _COMPACTION.get(last_called(given, *_COMPACTION) or "", ())
-    return FileSink._of(facts._replace(topology=(STATEFUL_WRITER, *compaction, COMMITTER)))
+    topology = (STATEFUL_WRITER, *compaction, COMMITTER)
+    return FileSink._of(facts._replace(topology=topology, concurrent=True))
 
 
 def _to_row_data(flow: Flow, origin: Origin) -> Flow:
     if flow.type is ROW_DATA:
         return flow
-    return flow.operator(
-        "KeyedProcess" if flow.keyed else "Process", origin, ROW_DATA, Trait.HIDDEN
-    )
+    return flow.operator("Process", origin, ROW_DATA, Trait.HIDDEN)
 
 
 class StreamingFileSink(SinkFunction):

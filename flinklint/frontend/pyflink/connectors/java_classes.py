@@ -9,8 +9,8 @@ _CLASSES = {
     "StatefulSequenceSource": Facts(Trait.STATEFUL, LONG),
     "FlinkKafkaConsumer": Facts(Trait.STATEFUL),
     "FlinkKafkaProducer": Facts(Trait.STATEFUL),
-    "DiscardingSink": Facts(),
-    "PrintSinkFunction": Facts(Trait.PRINT),
+    "DiscardingSink": Facts(concurrent=True),
+    "PrintSinkFunction": Facts(Trait.PRINT, concurrent=True),
     "SocketClientSink": Facts(),
 }
 

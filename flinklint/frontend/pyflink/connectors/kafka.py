@@ -25,6 +25,7 @@ from flinklint.provenance.origin import Origin
 from flinklint.provenance.unknown import Unknown
 
 _STOPPING = ("set_bounded", "set_unbounded")
+_PREFIX = "set_transactional_id_prefix"
 _DESERIALIZER = "set_value_only_deserializer"
 
 
@@ -61,7 +62,7 @@ class KafkaRecordSerializationSchema(ApiObject):
 
 class KafkaSinkBuilder(Builder):
     def __init__(self) -> None:
-        super().__init__(_sink, "set_record_serializer", "set_delivery_guarantee")
+        super().__init__(_sink, "set_record_serializer", "set_delivery_guarantee", _PREFIX)
 
 
 class KafkaSink(Sink):
@@ -80,7 +81,8 @@ def _sink(given: Mapping[str, object]) -> KafkaSink:
         )
     exactly_once = given.get("set_delivery_guarantee") is DeliveryGuarantee.EXACTLY_ONCE
     if exactly_once and program().version.has(versions.KAFKA_CO_LOCATES_ITS_COMMITTER):
-        key = f"Kafka transactions {id(given)}"
+        prefix = given.get(_PREFIX, "kafka-sink")
+        key = prefix if isinstance(prefix, str) else f"unknown prefix {id(prefix)}"
         parts = tuple(part._replace(co_location_group=key) for part in facts.topology)
         facts = facts._replace(topology=parts)
     return KafkaSink._of(facts)
