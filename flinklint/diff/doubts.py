@@ -1,0 +1,73 @@
+"""Where no verdict can be given, and why."""
+
+from collections.abc import Iterator, Sequence
+
+from flinklint.diff.key_groups import Clash, Conflict, key_groups
+from flinklint.diff.restore import Restore
+from flinklint.diff.states import Fate
+from flinklint.findings import Finding, Level
+from flinklint.frontend.gaps import graph_gaps
+from flinklint.job import Form, Gap, Job
+from flinklint.rules import incomplete_analysis
+from flinklint.rules.evidence import Mark, report
+from flinklint.rules.wording import joined, title
+
+_TRY = "Try the restore on a test cluster before you deploy."
+_CAPTURE = "Compare dumps from `flinklint capture`, or try the restore on a test cluster."
+
+
+def doubts_about(restore: Restore) -> Iterator[Finding]:
+    job = restore.new.job
+    unknown = [state for state in restore.states if state.fate is Fate.UNKNOWN]
+    if unknown:
+        owners = joined(state.part.title for state in unknown)
+        marks = [(state.new.origin, "") for state in unknown[:1] if state.new]
+        text = f"whether the state of {owners} restores: {_why_unknown(restore)}"
+        yield _cannot_tell(job, text, marks, _way_out(job))
+    elif restore.changed and (gap := next(_gaps_that_matter(restore), None)):
+        marks = [(gap.origin, "")] if gap in job.gaps else []
+        text = f"whether all state restores: the graph changed, and is incomplete. {gap.cause[:-1]}"
+        yield _cannot_tell(job, text, marks, gap.remedy or _TRY)
+    yield from (_about_key_groups(job, each) for each in restore.conflicts if not each.is_certain)
+
+
+def _cannot_tell(job: Job, what: str, marks: Sequence[Mark], remedy: str) -> Finding:
+    message = f"Cannot tell {what}."
+    return report(job, incomplete_analysis.NAME, Level.WARNING, message, marks, remedy=remedy)
+
+
+def _why_unknown(restore: Restore) -> str:
+    doubt = restore.new.job.graph.id_doubt or restore.old.job.graph.id_doubt
+    if doubt:
+        return f"the graph may have changed, and IDs are not exact, since {doubt}"
+    return "an ID moved, and it is not known whether that operator holds state"
+
+
+def _way_out(job: Job) -> str:
+    if job.form is not Form.SCRIPT:
+        return _CAPTURE if not job.form.has_settings else _TRY
+    return next((gap.remedy for gap in job.gaps if gap.remedy), _CAPTURE)
+
+
+def _gaps_that_matter(restore: Restore) -> Iterator[Gap]:
+    """How operators chain does not matter where each one with state has a uid."""
+    pinned = all(state.part.node.uid for state in restore.states)
+    for job in (restore.new.job, restore.old.job):
+        if not job.graph.stream_graph.batch:
+            harmless = graph_gaps(job.graph) if pinned else ()
+            yield from (gap for gap in job.gaps if gap not in harmless)
+
+
+def _about_key_groups(job: Job, conflict: Conflict) -> Finding:
+    head, groups = conflict.vertex.head.node, key_groups(conflict.saved)
+    limit = conflict.vertex.max_parallelism
+    if conflict.clash is Clash.UNKNOWN:
+        text = f"whether {title(head)} keeps its max parallelism: that depends on an unknown value"
+        marks = [(limit.origin if limit else head.origin, "")]
+        return _cannot_tell(job, text, marks, "Supply it with `--env` or `--job-args`.")
+    text = (
+        f"whether {title(head)} keeps its {groups} key groups: its chain sets no max parallelism, "
+        "another operator in it brings a different one, and Flink keeps whichever it sees last"
+    )
+    remedy = f"Add `.set_max_parallelism({groups})` to it."
+    return _cannot_tell(job, text, [(head.origin, "")], remedy)

@@ -1,0 +1,1 @@
+"""Editing scripts: `--fix`, `--diff` and `--add-ignores`."""

@@ -1,0 +1,1 @@
+"""The results of `flinklint diff` in each format."""
