@@ -121,7 +121,7 @@ def _chaining_disabled(job: Job, cuts: Sequence[Cut]) -> Finding:
     elif stranded:
         remedy, fix = "Remove the call.", _edit(Action.REMOVE, origin)
     else:
-        remedy, fix = "To mark the boundary as meant, use `start_new_chain()` after it.", None
+        remedy, fix = "Remove the call unless the boundary is meant.", None
     return report(
         job,
         NAME,

@@ -47,12 +47,17 @@ def check(job: Job) -> Iterator[Finding]:
             if Trait.PYTHON in part.traits and Trait.HIDDEN not in part.traits:
                 copies.setdefault(part, []).append(node)
     duplicated = [part for part, nodes in copies.items() if len(nodes) > 1]
-    for parts in grouped(duplicated, lambda part: copies[part][0]):
-        yield _duplicated(job, parts, copies[parts[0]])
+    for parts in grouped(duplicated, lambda part: max(copies[part], key=_steps_fused)):
+        nodes = dict.fromkeys(node for part in parts for node in copies[part])
+        yield _duplicated(job, parts, list(nodes), len(copies[parts[0]]))
+
+
+def _steps_fused(node: StreamNode) -> int:
+    return len(node.parts)
 
 
 def _duplicated(
-    job: Job, parts: Sequence[PhysicalTransformation], nodes: Sequence[StreamNode]
+    job: Job, parts: Sequence[PhysicalTransformation], nodes: Sequence[StreamNode], runs: int
 ) -> Finding:
     shared = set(parts)
     consumers = [next((part for part in n.parts if part not in shared), None) for n in nodes]
@@ -71,7 +76,7 @@ def _duplicated(
     else:
         causes = [(origin, "fuses the operators so far for good") for origin in plans]
         remedy = "Call `get_execution_plan()` only once the whole job is built."
-    times = "twice" if len(nodes) == 2 else f"{len(nodes)} times"
+    times = "twice" if runs == 2 else f"{runs} times"
     return report(
         job,
         NAME,

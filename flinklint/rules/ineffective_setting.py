@@ -224,8 +224,7 @@ def _discarded_partitioners(job: Job) -> Iterator[Finding]:
                 f"{code(lost.origin.label)} is discarded, because {code(winner.origin.label)} "
                 "follows it directly.",
                 [(lost.origin, "discarded"), (winner.origin, "replaces it")],
-                f"Records travel from {title(edge.source)} by {winner.value.name}, not by "
-                f"{lost.value.name}.",
+                f"The records of {title(edge.source)} never travel by {lost.value.name}.",
                 "Remove the call, or put an operator between the two.",
             )
 

@@ -5,7 +5,7 @@ from flinklint.generator.operators import Trait
 from flinklint.generator.stream_graph import StreamNode
 from flinklint.job import JobFile
 from flinklint.rules.reach import downstream
-from flinklint.rules.steps import steps
+from flinklint.rules.steps import script_order, steps
 
 
 def moved_state(before: JobFile, after: JobFile) -> tuple[str, ...] | None:
@@ -70,7 +70,7 @@ def _with_state(graph: JobGraph) -> list[StreamConfig]:
     if graph.stream_graph.batch:
         return []
     stateful = [each for each in graph.operators.values() if Trait.STATEFUL in each.node.traits]
-    return sorted(stateful, key=lambda each: (steps(each.node)[0].number, each.node.number))
+    return sorted(stateful, key=lambda each: script_order(each.node))
 
 
 def _name(node: StreamNode) -> str:

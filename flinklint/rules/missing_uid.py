@@ -40,7 +40,7 @@ from flinklint.rules.checkpointed import as_state_matters
 from flinklint.rules.evidence import Mark, grouped, report
 from flinklint.rules.kept_state import ids_resting_on_default_parallelism
 from flinklint.rules.reach import having, upstream
-from flinklint.rules.steps import dropped_uids, steps
+from flinklint.rules.steps import dropped_uids, script_order, steps
 from flinklint.rules.wording import sentence, title
 
 NAME = "missing-uid"
@@ -48,7 +48,7 @@ NAME = "missing-uid"
 
 def check(job: Job) -> list[Finding]:
     stateful = having(Trait.STATEFUL, job.graph.stream_graph.nodes)
-    unnamed = [node for node in stateful if node.uid is None]
+    unnamed = sorted((node for node in stateful if node.uid is None), key=script_order)
     named_by_script = [node for node in unnamed if _could_have_uid(node)]
     if not (job.form.has_settings and named_by_script):
         return []
@@ -137,7 +137,8 @@ def _missing(job: Job, nodes: Sequence[StreamNode], edits: _UidEdits) -> Finding
         cost += " Its ID even depends on `-p`: pass flinklint that of the live job to get it."
     marks: list[Mark] = [(node.origin, "holds state")]
     marks += [(uid.origin, "dropped by fusion") for uid in dropped_uids(node)]
-    remedy = f"Add `.{'.'.join(edits.calls(node))}`."
+    together = ", along with the job's other missing uids" if len(edits.uids) > 1 else ""
+    remedy = f"Add `.{'.'.join(edits.calls(node))}`{together}."
     if not _takes_uid(node):
         remedy = "A uid reaches only its reader: use a `FileSource` with `from_source` instead."
         marks += [(e.target.uid.origin, "") for e in node.out_edges if e.target.uid]

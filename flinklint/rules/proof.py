@@ -38,10 +38,11 @@ class _Outcome:
     def mends(self, finding: Finding, before: "_Outcome") -> bool:
         """Counts tell a new finding from an old one that an edit has moved to another call."""
         kind = finding.rule, finding.level
+        tolerated = None if RULES[finding.rule].fixable else Level.NOTE  # advice may leave a note
         return (
             (*kind, finding.primary.place) not in self.places
             and self.counts[kind] < before.counts[kind]
-            and self.counts <= before.counts
+            and all(level is tolerated for _, level in self.counts - before.counts)
         )
 
 
@@ -84,5 +85,5 @@ def _verdict(moved: tuple[str, ...] | None) -> str:
     if moved is None:
         return "That edit may change the ID of an operator with state."
     if not moved:
-        return "With that edit all state still restores."
-    return f"That edit changes the ID of {listed(moved)}, so its saved state would not restore."
+        return "Saved state still restores after that edit."
+    return f"That edit changes the ID of {listed(moved)}: state saved so far would not restore."

@@ -40,7 +40,7 @@ from flinklint.rules.evidence import Mark, grouped, report
 from flinklint.rules.reach import downstream
 from flinklint.rules.slot_ledger import SlotLedger
 from flinklint.rules.spellings import misspellings
-from flinklint.rules.steps import is_hidden, steps
+from flinklint.rules.steps import is_hidden, script_order, steps
 from flinklint.rules.wording import code, hops, listed, sentence, title
 
 NAME = "slot-group-split"
@@ -64,7 +64,7 @@ def check(job: Job) -> Iterator[Finding]:
 
 
 def _two_spellings(job: Job, ledger: SlotLedger) -> Iterator[Finding]:
-    by_name = grouped(job.graph.stream_graph.nodes, lambda node: node.slot_group.value)
+    by_name = grouped(_in_order(job), lambda node: node.slot_group.value)
     members = {n: nodes for nodes in by_name if isinstance(n := nodes[0].slot_group.value, str)}
     for usual, odd in misspellings(members):
         if odd == DEFAULT_SLOT_SHARING_GROUP:
@@ -83,7 +83,7 @@ def _two_spellings(job: Job, ledger: SlotLedger) -> Iterator[Finding]:
 
 
 def _leaks(job: Job, ledger: SlotLedger) -> Iterator[Finding]:
-    for nodes in grouped(job.graph.stream_graph.nodes, lambda node: node.slot_group):
+    for nodes in grouped(_in_order(job), lambda node: node.slot_group):
         declarers = [node for node in nodes if node.slot_group_declared]
         heirs = [node for node in nodes if not node.slot_group_declared]
         widths = {node.parallelism.value for node in declarers}
@@ -135,6 +135,8 @@ def _cut_chain(
     subject = "A change of slot sharing group"
     if job.form.has_settings:
         subject = f"The slot sharing group {code(group.value)}"
+    # A sink has no `start_new_chain()`, and nothing after it that this would cut.
+    call = "disable_chaining()" if Trait.SINK in target.traits else "start_new_chain()"
     cost = ledger.cost_against(members, source.slot_group.value)
     return report(
         job,
@@ -144,8 +146,8 @@ def _cut_chain(
         [*_declarations([target]), *((edge.target.origin, "starts a new task") for edge in edges)],
         cost=f"{hops(len(edges))} for every record. {cost}".strip(),
         remedy="Start the group at the source or after a shuffle or, if the cut is meant, add "
-        "`.start_new_chain()`.",
-        fix=Fix((CallEdit(Action.APPEND, place, "start_new_chain()"),)) if place else None,
+        f"`.{call}`.",
+        fix=Fix((CallEdit(Action.APPEND, place, call),)) if place else None,
         operators=[edge.target for edge in edges],
         premises=[source.parallelism],
     )
@@ -188,6 +190,10 @@ def _fallback(job: Job, ledger: SlotLedger, node: StreamNode) -> Finding:
         operators=[node],
         premises=[node.parallelism],
     )
+
+
+def _in_order(job: Job) -> list[StreamNode]:
+    return sorted(job.graph.stream_graph.nodes, key=script_order)
 
 
 def _inherits(edge: StreamEdge) -> bool:

@@ -17,6 +17,11 @@ def steps(node: StreamNode) -> Sequence[Step]:
     return node.parts or (node,)
 
 
+def script_order(node: StreamNode) -> tuple[int, int]:
+    """A key to sort by. A node's own number will not do: fusion makes its operators last."""
+    return steps(node)[0].number, node.number
+
+
 def is_hidden(node: StreamNode) -> bool:
     """Whether the operator runs nothing but what PyFlink added."""
     return Trait.HIDDEN in node.traits and all(Trait.HIDDEN in step.traits for step in steps(node))

@@ -10,8 +10,9 @@ from flinklint.generator.partitioners import Partitioner
 from flinklint.generator.stream_graph import StreamEdge, StreamNode
 from flinklint.job import Job
 from flinklint.provenance.origin import Authority
+from flinklint.rules.evidence import grouped
 from flinklint.rules.reach import spread
-from flinklint.rules.steps import Step, is_own, steps
+from flinklint.rules.steps import Step, is_own, script_order, steps
 
 _NOT_CHOSEN = Trait.NON_PARALLEL | Trait.OPAQUE
 _GATHERING = (Partitioner.HASH, Partitioner.GLOBAL)
@@ -27,7 +28,7 @@ class Stretch:
     stranded = False
 
     def __init__(self, nodes: list[StreamNode], pinned: bool) -> None:
-        self.nodes = sorted(nodes, key=lambda node: node.number)
+        self.nodes = sorted(nodes, key=script_order)
         self.pinned = pinned
         self.parallelism = self.nodes[0].parallelism
         self.has_source = any(not node.in_edges for node in nodes)
@@ -43,9 +44,14 @@ class Stretch:
 def blame_rebalances(job: Job) -> dict[Stretch | None, list[StreamEdge]]:
     """The implicit rebalances by the stretch that causes them; None where two defaults differ."""
     edges = [edge for edge in job.graph.stream_graph.edges if _is_implicit_rebalance(job, edge)]
+    edges.sort(key=lambda edge: script_order(edge.target))
     stretch_of = _stretches_around(job, edges) if edges else {}
-    absorbed_by = {}
-    for stretch in dict.fromkeys(stretch_of.values()):
+    stretches = list(dict.fromkeys(stretch_of.values()))
+    # One call in a helper or a loop pins many stretches.
+    pinned = (stretch for stretch in stretches if stretch.pinned)
+    alike = grouped(pinned, lambda s: (s.parallelism.origin.place, s.has_source, s.has_sink))
+    absorbed_by = {stretch: same[0] for same in alike for stretch in same}
+    for stretch in stretches:
         pins = [stretch_of[node] for node in (*stretch.before, *stretch.after)]
         if all(pin.pinned for pin in pins) and _is_stranded(stretch):
             stretch.stranded = True
