@@ -33,6 +33,18 @@ _HARMLESS_IN_FLINK_1 = """
     get_stream_time_characteristic register_type register_type_with_kryo_serializer
     set_restart_strategy set_state_backend set_stream_time_characteristic
 """
+# What `configure` passes over in the releases in which it copies only the options it knows.
+_NOT_COPIED = (
+    options.APPROXIMATE_LOCAL_RECOVERY,
+    options.CLASSPATHS,
+    options.FINE_GRAINED_ALL_BLOCKING,
+    options.PARALLELISM_OVERRIDES,
+    options.SAVEPOINT_PATH,
+    options.SCHEDULER_MODE,
+    options.SORTED_INPUTS_MEMORY,
+    options.VERTEX_DESCRIPTION_MODE,
+    options.VERTEX_INDEX_PREFIX,
+)
 
 
 class StreamExecutionEnvironment(ApiObject):
@@ -47,13 +59,16 @@ class StreamExecutionEnvironment(ApiObject):
     def get_execution_environment(configuration: object = None) -> "StreamExecutionEnvironment":
         environment = StreamExecutionEnvironment(Pipeline())
         if configuration is not None:
-            environment.configure(configuration)
+            environment._pipeline.configuration.entries.update(entries_of(configuration))
         return environment
 
     # Settings
 
     def configure(self, configuration: object) -> None:
-        self._pipeline.configuration.entries.update(entries_of(configuration))
+        entries = entries_of(configuration)
+        if self._pipeline.program.version.has(versions.CONFIGURE_COPIES_CHOSEN_OPTIONS):
+            entries = {key: entry for key, entry in entries.items() if _configure_copies(key)}
+        self._pipeline.configuration.entries.update(entries)
 
     def get_config(self) -> ExecutionConfig:
         return ExecutionConfig(self._pipeline.configuration)
@@ -192,3 +207,7 @@ class StreamExecutionEnvironment(ApiObject):
         from flinklint.frontend.pyflink.opaque import escaped_environment
 
         return escaped_environment(self, callee)
+
+
+def _configure_copies(key: str) -> bool:
+    return not key.startswith(("python.", "table.")) and options.KNOWN.get(key) not in _NOT_COPIED

@@ -44,6 +44,7 @@ class PyFlinkHost(Host):
         self.program = Program(deployment)
         self.imported = False
         self.lost_source: Gap | None = None  # went to an environment that is not in sight
+        self._starred: set[str] = set()  # bound by `import *`, which says nothing of their use
         self._stand_in: StreamExecutionEnvironment | None = None
 
     def lookup(self, module: str, name: str) -> object:
@@ -52,7 +53,7 @@ class PyFlinkHost(Host):
             from flinklint.frontend.table import exports
 
             return exports.lookup(module, name)
-        if name in _RELEASES:
+        if name in _RELEASES and name not in self._starred:
             require(_RELEASES[name], name, "ImportError")
         return model_named(name)
 
@@ -61,12 +62,9 @@ class PyFlinkHost(Host):
             from flinklint.frontend.table import exports
 
             return exports.exports(module)
-        usable = self.program.deployment.pinned
-        return (
-            name
-            for name in star_names(module)
-            if name not in _RELEASES or not usable or usable.value.has(_RELEASES[name])
-        )
+        names = list(star_names(module))
+        self._starred.update(names)
+        return names
 
     def handed_over(self, models: Sequence[Model], callee: Unknown) -> object:
         if any(isinstance(model, Source | SourceFunction) for model in models):

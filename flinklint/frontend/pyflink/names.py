@@ -91,5 +91,5 @@ def star_names(module: str) -> Iterator[str]:
     elif module.startswith("pyflink.datastream"):
         yield from (*_DATASTREAM.split(), *BASE_CLASSES)
         for name, home in _MODULES.items():
-            if not home.startswith("connectors") and name not in (*common, "AsyncDataStream"):
+            if not home.startswith("connectors") and name not in common:
                 yield name
