@@ -1,13 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: example test lint benchmark
+.PHONY: example test test-renderers lint benchmark
 
 example: .venv/installed
 	$(BIN)/flinklint check examples/fraud_alerts.py --exit-zero
 
 test: .venv/installed-dev
 	$(BIN)/pytest -q
+
+# Needs chromium, dot and npm.
+test-renderers: .venv/installed-dev
+	$(BIN)/python -m pip install --quiet --editable '.[renderers]'
+	npm install --silent --no-save --prefix .venv mermaid
+	$(BIN)/pytest -q tests/renderers
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

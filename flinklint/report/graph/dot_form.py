@@ -41,7 +41,7 @@ def _job(picture: Picture, key: str) -> Iterator[str]:
 
 
 def _table(box: Box) -> str:
-    heading = f'<font color="white"><b>{box.number}</b> · {_text(box.width)}</font>'
+    heading = f'<font color="white"><b>{box.number}</b> · {_text(box.facts)}</font>'
     return (
         f'<table color="{box.colour}" cellborder="0" cellspacing="0" cellpadding="3">'
         f'<tr><td align="left" bgcolor="{box.colour}">{heading}</td></tr>'

@@ -66,8 +66,8 @@ def row_details(row: Row, sources: Sources) -> Iterator[Element]:
         ("Max parallelism", node.max_parallelism),
         ("Slot group", node.slot_group),
         ("Chaining", chaining and Setting(chaining.value.name, chaining.origin)),
-        ("Not fused because", "; ".join(map(str, node.unfused))),
-        ("Managed memory", ", ".join(use.name for use in operator.managed_memory)),
+        ("Not fused", "; ".join(map(str, node.unfused))),
+        ("Memory", ", ".join(use.name for use in operator.managed_memory)),
     )
     for finding in row.findings:
         yield _finding(finding, sources)

@@ -87,7 +87,7 @@ def _job(picture: Picture, key: str, sources: Sources) -> Element:
 
 
 def _box(box: Box, rows: list[Element]) -> Element:
-    facts = [element("b", "", str(box.number)), element("span", "", box.width)]
+    facts = [element("b", "", str(box.number)), element("span", "", box.facts)]
     heading = _clickable("heading", facts, html_details.vertex_details(box))
     return element("div", "box", [heading, element("div", "rows", rows)])
 
@@ -115,7 +115,7 @@ def _positioned(node: Element, cell: Cell, more: str = "") -> Element:
 
 
 def _box_size(box: Box) -> Size:
-    longest = max(len(box.width) + 4, *(width(row.branch + row.name) + 3 for row in box.rows))
+    longest = max(len(box.facts) + 4, *(width(row.branch + row.name) + 3 for row in box.rows))
     height = HEADING + ROW * min(len(box.rows), LONGEST_BOX) + 10
     return Size(min(max(longest * CHARACTER + 24, NARROWEST), WIDEST), height)
 

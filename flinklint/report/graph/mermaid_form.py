@@ -16,29 +16,29 @@ def as_mermaid(pictures: Sequence[Picture]) -> Iterator[str]:
 
 
 def _job(picture: Picture, key: str) -> Iterator[str]:
-    groups = (
-        f"<span style='color:{colour}'>■ {_text(group_label(group))}</span>"
-        for group, colour in picture.groups.items()
-    )
+    groups = (_text(group_label(group)) for group in picture.groups)
     caveats = (_text(printable(caveat)) for caveat in picture.caveats)
     heading = [f"<b>{_text(picture.title)}</b>", _text(picture.summary), *groups, *caveats]
-    yield f'  {key}["{"<br/>".join(heading)}"]'
-    yield f"  style {key} fill:none,stroke:none,text-align:left"
+    yield f'  {key}["{"<br>".join(heading)}"]'
+    yield f"  style {key} fill:none,stroke:none"
     yield f"  {key} ~~~ {key}_1"
     for box in picture.boxes:
-        lines = [f"<b>{box.number} · {_text(box.width)}</b>", *map(_row, box.rows)]
-        yield f'  {key}_{box.number}["{"<br/>".join(lines)}"]'
-        yield f"  style {key}_{box.number} fill:{box.colour}1a,stroke:{box.colour},text-align:left"
+        lines = [f"<b>{box.number} · {_text(box.facts)}</b>", *map(_row, box.rows)]
+        yield f'  {key}_{box.number}["{"<br>".join(lines)}"]'
+    for number, (group, colour) in enumerate(picture.groups.items(), 1):
+        members = ",".join(f"{key}_{vertex.index + 1}" for vertex in group.vertices)
+        yield f"  classDef {key}group{number} fill:{colour}1a,stroke:{colour}"
+        yield f"  class {members} {key}group{number}"
     for link in picture.links:
         lines = [f"<b>{_text(link.strategy)}</b>", *(_text(why.text) for why in link.reasons)]
-        yield f'  {key}_{link.source} -->|"{"<br/>".join(lines)}"| {key}_{link.target}'
+        yield f'  {key}_{link.source} -->|"{"<br>".join(lines)}"| {key}_{link.target}'
 
 
 def _row(row: Row) -> str:
     text = _text(row_label(row))
     if row.findings:
         return f"<b>{text}</b>"
-    return f"<span style='opacity:0.55'>{text}</span>" if row.hidden else text
+    return f"<i>{text}</i>" if row.hidden else text
 
 
 def _text(text: str) -> str:

@@ -1,7 +1,7 @@
 """What every drawing of a job shows, so that text, DOT, Mermaid and HTML carry the same facts."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from flinklint.findings import Finding
@@ -35,7 +35,7 @@ class Row(NamedTuple):
 class Box(NamedTuple):
     vertex: JobVertex
     number: int
-    width: str
+    facts: str
     colour: str
     rows: list[Row]
 
@@ -67,6 +67,7 @@ class Picture(NamedTuple):
 def picture_of(job: Job, findings: Sequence[Finding]) -> Picture:
     graph = job.graph
     own = [finding for finding in findings if _concerns(finding, job)]
+    own.sort(key=lambda finding: -finding.level)
     colours = {
         group: GROUP_COLOURS[number % len(GROUP_COLOURS)]
         for number, group in enumerate(graph.slot_sharing_groups)
@@ -75,7 +76,7 @@ def picture_of(job: Job, findings: Sequence[Finding]) -> Picture:
         Box(
             vertex,
             vertex.index + 1,
-            _width(vertex),
+            _facts(vertex, len(colours) > 1),
             colours[vertex.slot_sharing_group],
             [*_rows(vertex)],
         )
@@ -133,13 +134,15 @@ def _caveats(job: Job) -> Iterator[str]:
         yield f"Generated IDs are not claimed: {graph.id_doubt}."
 
 
-def _width(vertex: JobVertex) -> str:
+def _facts(vertex: JobVertex, several_groups: bool) -> str:
     parallelism = vertex.parallelism.value
     text = "parallelism " + ("auto" if parallelism == UNDECIDED else str(parallelism))
     if vertex.parallelism_override:
         text += f", overridden to {vertex.parallelism_override.value}"
     if vertex.max_parallelism:
         text += f" (max {vertex.max_parallelism.value})"
+    if several_groups:
+        text += f" · slot group {printable(str(vertex.slot_sharing_group.name))}"
     return text
 
 
@@ -160,12 +163,12 @@ def _rows(vertex: JobVertex) -> Iterator[Row]:
             pending.append((follower, indent + fork, (indent + below)[-DEEPEST_INDENT:]))
 
 
+def _steps(node: StreamNode) -> Sequence[StreamNode | PhysicalTransformation]:
+    return node.parts if len(node.parts) > 1 else [node]
+
+
 def _operator_rows(operator: StreamConfig, branch: str, indent: str) -> Iterator[Row]:
-    node = operator.node
-    steps: Sequence[StreamNode | PhysicalTransformation] = (
-        node.parts if len(node.parts) > 1 else [node]
-    )
-    for position, step in enumerate(steps):
+    for position, step in enumerate(_steps(operator.node)):
         doubts = "".join(f" ({text})" for trait, text in _DOUBTS.items() if trait in step.traits)
         name = printable(step.name) + doubts
         hidden = Trait.HIDDEN in step.traits
@@ -173,18 +176,18 @@ def _operator_rows(operator: StreamConfig, branch: str, indent: str) -> Iterator
 
 
 def _mark(boxes: Sequence[Box], findings: Sequence[Finding]) -> None:
-    """A finding goes on the steps that made or configured the first place it labels."""
-    rows_at: defaultdict[Place | None, dict[StreamConfig, Row]] = defaultdict(dict)
-    for box in boxes:
-        for row in box.rows:
-            rows_at[row.origin.place].setdefault(row.operator, row)
-            for origin in _own_settings(row):
-                rows_at[origin.place].setdefault(row.operator, row)
+    """A finding goes on a step that was made or configured at the first place it labels."""
+    row_at: dict[tuple[Place | None, str | None], Row] = {}
+    rows = [row for box in boxes for row in box.rows]
+    for row in sorted(rows, key=lambda row: row.hidden):
+        for origin in (row.origin, *_own_settings(row)):
+            for name in (row.operator.node.name, None):
+                row_at.setdefault((origin.place, name), row)
     for finding in findings:
-        places = (label.place for label in finding.labels if label.place in rows_at)
-        rows = list(rows_at.get(next(places, finding.primary.place), {}).values())
-        for row in [row for row in rows if not row.hidden] or rows:
-            row.findings.append(finding)
+        places = (label.place for label in finding.labels)
+        keys = product(places, (*finding.operators[:1], None))
+        if found := next((row_at[key] for key in keys if key in row_at), None):
+            found.findings.append(finding)
 
 
 def _own_settings(row: Row) -> Iterator[Origin]:
@@ -204,6 +207,8 @@ def _link(edge: JobEdge) -> Link:
         strategy += f", {edge.source.result_type.name}"
     if (tag := edge.stream_edge.output_tag) is not None:
         strategy += f", side output {printable(str(tag))}"
+    if (source := edge.stream_edge.source) is not edge.source.producer.operators[-1].node:
+        strategy += f", after {printable(_steps(source)[-1].name)}"
     breaks = [reason for reason in edge.breaks if not _goes_without_saying(reason, edge)]
     reasons = [Reason(printable(_reason_text(reason)), reason.origin) for reason in breaks]
     return Link(edge, edge.source.producer.index + 1, edge.target.index + 1, strategy, reasons)

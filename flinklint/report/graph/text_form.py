@@ -20,7 +20,7 @@ def as_text(picture: Picture, style: Style) -> Iterator[str]:
         inputs[link.target].append(link)
     for box in picture.boxes:
         yield ""
-        yield from _heading(picture, box, style)
+        yield from _heading(box, style)
         for link in inputs[box.number]:
             yield from _input(picture, link, style)
         for row in box.rows:
@@ -34,11 +34,10 @@ def as_text(picture: Picture, style: Style) -> Iterator[str]:
         yield from wrapped(sentence, COLUMNS)
 
 
-def _heading(picture: Picture, box: Box, style: Style) -> Iterator[str]:
-    facts = [f"Vertex {box.number}", box.width]
-    if len(picture.groups) > 1:
-        facts.append(f"slot group {printable(str(box.vertex.slot_sharing_group.name))}")
-    for line, beside in _columns(" · ".join(facts), box.vertex.id or "", "", "  "):
+def _heading(box: Box, style: Style) -> Iterator[str]:
+    for line, beside in _columns(
+        f"Vertex {box.number} · {box.facts}", box.vertex.id or "", "", "  "
+    ):
         yield style.bold(line) + style.dim(beside)
 
 
