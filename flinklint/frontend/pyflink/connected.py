@@ -1,8 +1,9 @@
 """Pairs of streams, and their two-input operators."""
 
-from flinklint.frontend.pyflink.api import ApiObject, changing
+from flinklint.frontend.pyflink.api import changing
 from flinklint.frontend.pyflink.flow import Flow
 from flinklint.frontend.pyflink.functions import expect, function_traits
+from flinklint.frontend.pyflink.holder import StreamHolder
 from flinklint.frontend.pyflink.opaque import OpaqueStream
 from flinklint.frontend.pyflink.stream import DataStream
 from flinklint.frontend.pyflink.types import declared
@@ -10,15 +11,16 @@ from flinklint.generator.operators import Trait
 from flinklint.interpreter.host import driver
 
 
-class BroadcastStream(ApiObject):
-    def __init__(self, input_stream: DataStream) -> None:
+class BroadcastStream(StreamHolder):
+    def __init__(self, input_stream: DataStream, broadcast_state_descriptors: object) -> None:
         self.input_stream = input_stream
+        self.broadcast_state_descriptors = broadcast_state_descriptors
 
     def _flows(self) -> list[Flow]:
         return self.input_stream._flows()
 
 
-class _Pair(ApiObject):
+class _Pair(StreamHolder):
     def __init__(self, stream1: DataStream, stream2: DataStream) -> None:
         self.stream1 = stream1
         self.stream2 = stream2

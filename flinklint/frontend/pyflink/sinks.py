@@ -5,7 +5,7 @@ from flinklint.frontend.pyflink.connectors.base import GENERIC_SINK, Sink, SinkF
 from flinklint.frontend.pyflink.flow import Flow
 from flinklint.frontend.pyflink.operator_settings import OperatorSettings, make_non_parallel
 from flinklint.frontend.pyflink.program import CAPTURE, SUPPLY, program, steps_of
-from flinklint.frontend.pyflink.refusals import reject
+from flinklint.frontend.pyflink.refusals import reject, reject_if_pinned
 from flinklint.frontend.pyflink.types import STRING
 from flinklint.generator import versions
 from flinklint.generator.operators import Trait
@@ -40,6 +40,8 @@ class DataStreamSink(OperatorSettings):
             return JavaOperator(self._operator())
         if name in ("set_max_parallelism", "start_new_chain"):
             reject(f"A sink has no `{name}` in PyFlink.", "Remove the call.", "AttributeError")
+        if not name.startswith("_"):
+            reject_if_pinned("DataStreamSink", name)
         return ABSENT
 
 

@@ -6,13 +6,14 @@ from flinklint.frontend.pyflink import sinks
 from flinklint.frontend.pyflink.api import changing, result_of
 from flinklint.frontend.pyflink.flow import Flow
 from flinklint.frontend.pyflink.functions import expect, function_traits
+from flinklint.frontend.pyflink.holder import StreamHolder
 from flinklint.frontend.pyflink.operator_settings import (
     OperatorSettings,
     force_non_parallel,
     stays_serial,
 )
 from flinklint.frontend.pyflink.program import SUPPLY, program
-from flinklint.frontend.pyflink.refusals import in_range, reject, reject_if_pinned
+from flinklint.frontend.pyflink.refusals import in_range, reject
 from flinklint.frontend.pyflink.sinks import DataStreamSink
 from flinklint.frontend.pyflink.types import StreamType, TypeInformation, declared, differ
 from flinklint.frontend.pyflink.watermarks import WatermarkStrategy
@@ -29,7 +30,7 @@ from flinklint.generator.transformations import (
     PhysicalTransformation,
     UnionTransformation,
 )
-from flinklint.interpreter.host import ABSENT, driver
+from flinklint.interpreter.host import driver
 from flinklint.job import Gap
 from flinklint.provenance.origin import Setting
 from flinklint.provenance.unknown import Unknown
@@ -42,7 +43,7 @@ if TYPE_CHECKING:
     from flinklint.frontend.pyflink.windows import AllWindowedStream
 
 
-class DataStream(OperatorSettings):
+class DataStream(OperatorSettings, StreamHolder):
     def __init__(self, j_data_stream: object) -> None:
         if not isinstance(j_data_stream, Flow):
             from flinklint.frontend.pyflink.java import flow_from_java
@@ -191,7 +192,7 @@ class DataStream(OperatorSettings):
             return stream
         from flinklint.frontend.pyflink.connected import BroadcastStream
 
-        return BroadcastStream(stream)
+        return BroadcastStream(stream, [broadcast_state_descriptor, *others])
 
     def partition_custom(self, partitioner: object, key_selector: object) -> "DataStream":
         flow, origin = self._repartitionable(), changing()
@@ -281,12 +282,7 @@ class DataStream(OperatorSettings):
             from flinklint.frontend.pyflink.java import JavaStream
 
             return JavaStream(self._flow)
-        if name.startswith("_"):
-            return ABSENT
-        from flinklint.frontend.pyflink.opaque import unknown_method
-
-        reject_if_pinned(type(self).__name__, name)
-        return unknown_method(self, name)
+        return super()._missing(name)
 
     def _flows(self) -> list[Flow]:
         return [self._flow]

@@ -2,16 +2,16 @@
 
 from typing import TYPE_CHECKING, Self
 
-from flinklint.frontend.pyflink.api import ApiObject, changing
+from flinklint.frontend.pyflink.api import changing
 from flinklint.frontend.pyflink.flow import Flow
 from flinklint.frontend.pyflink.functions import class_name, expect
+from flinklint.frontend.pyflink.holder import StreamHolder
 from flinklint.frontend.pyflink.keyed import KeyedStream
-from flinklint.frontend.pyflink.refusals import reject_if_pinned
 from flinklint.frontend.pyflink.stream import DataStream
 from flinklint.frontend.pyflink.types import StreamType, declared
 from flinklint.frontend.pyflink.window_assigners import describe_assigner
 from flinklint.generator.operators import Trait
-from flinklint.interpreter.host import ABSENT, External
+from flinklint.interpreter.host import External
 
 if TYPE_CHECKING:
     from flinklint.frontend.pyflink.environment import StreamExecutionEnvironment
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _WINDOW = Trait.PYTHON | Trait.WINDOW | Trait.AGGREGATE
 
 
-class WindowedStream(ApiObject):
+class WindowedStream(StreamHolder):
     _kind = "Window"
 
     def __init__(self, keyed_stream: KeyedStream, window_assigner: object) -> None:
@@ -85,14 +85,6 @@ class WindowedStream(ApiObject):
 
     def _flows(self) -> list[Flow]:
         return self._keyed._flows()
-
-    def _missing(self, name: str) -> object:
-        if name.startswith("_"):
-            return ABSENT
-        from flinklint.frontend.pyflink.opaque import unknown_method
-
-        reject_if_pinned(type(self).__name__, name)
-        return unknown_method(self, name)
 
 
 class AllWindowedStream(WindowedStream):

@@ -113,7 +113,9 @@ def facts_of(connector: object, kind: type[Connector]) -> Facts | None:
 
 def _supplies_java(connector: object) -> bool:
     facts = driver().facts(connector)
-    return "get_java_function" in facts.methods or "_j_function" in facts.mentions
+    return not {"get_java_function", "_j_function", "__getattr__"}.isdisjoint(
+        facts.methods | facts.mentions
+    )
 
 
 def _is_pure_python(value: ScriptObject) -> bool:
