@@ -1,0 +1,1 @@
+"""flinklint and real PyFlink, timed side by side."""
