@@ -6,9 +6,9 @@ from pathlib import Path
 
 from flinklint.edits import CallEdit
 from flinklint.files import ProjectFiles
+from flinklint.frontend.gaps import SUPPLY
 from flinklint.frontend.pyflink.endings import finish, unsubmitted
 from flinklint.frontend.pyflink.host import PyFlinkHost
-from flinklint.frontend.pyflink.program import SUPPLY
 from flinklint.generator.rejection import JobRejected
 from flinklint.generator.versions import OLDEST_PYFLINK
 from flinklint.interpreter.run import Failure, Invocation, Run, run_builders, run_script

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Self
 
+from flinklint.frontend.gaps import SUPPLY
 from flinklint.frontend.pyflink.api import ApiObject, changing, job_origin, result_of
-from flinklint.frontend.pyflink.program import SUPPLY, program
+from flinklint.frontend.pyflink.program import program
 from flinklint.generator import configuration as flink
 from flinklint.generator import options
 from flinklint.generator.option_values import boolean, items

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
+from flinklint.frontend.gaps import SUPPLY
 from flinklint.frontend.pyflink.api import ApiObject
 from flinklint.frontend.pyflink.connectors.base import Source, SourceFunction
 from flinklint.frontend.pyflink.environment import StreamExecutionEnvironment
 from flinklint.frontend.pyflink.names import model_named, star_names
 from flinklint.frontend.pyflink.pipeline import Pipeline
-from flinklint.frontend.pyflink.program import CAPTURE, SUPPLY, Program
+from flinklint.frontend.pyflink.program import CAPTURE, Program
 from flinklint.frontend.pyflink.refusals import require
 from flinklint.generator import versions
 from flinklint.interpreter.host import ABSENT, Host, Model, driver

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Self
 
+from flinklint.frontend.gaps import SUPPLY
 from flinklint.frontend.pyflink.api import ApiObject, changing
 from flinklint.frontend.pyflink.environment import StreamExecutionEnvironment
 from flinklint.frontend.pyflink.flow import Flow
 from flinklint.frontend.pyflink.pipeline import Pipeline
-from flinklint.frontend.pyflink.program import CAPTURE, SUPPLY, program
+from flinklint.frontend.pyflink.program import CAPTURE, program
 from flinklint.frontend.pyflink.refusals import reject
 from flinklint.frontend.pyflink.stream import DataStream
 from flinklint.generator.operators import Trait

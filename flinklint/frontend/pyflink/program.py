@@ -24,9 +24,6 @@ if TYPE_CHECKING:
     from flinklint.frontend.pyflink.pipeline import Pipeline
 
 CAPTURE = "Record the job with `flinklint capture`."
-SUPPLY = (
-    "Supply the value with `--env` or `--job-args`, or record the job with `flinklint capture`."
-)
 
 _CURRENT: ContextVar["Program"] = ContextVar("program")
 

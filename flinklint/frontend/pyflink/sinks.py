@@ -1,10 +1,11 @@
 """The ends of streams."""
 
+from flinklint.frontend.gaps import SUPPLY
 from flinklint.frontend.pyflink.api import changing
 from flinklint.frontend.pyflink.connectors.base import GENERIC_SINK, Sink, SinkFunction, facts_of
 from flinklint.frontend.pyflink.flow import Flow
 from flinklint.frontend.pyflink.operator_settings import OperatorSettings, make_non_parallel
-from flinklint.frontend.pyflink.program import CAPTURE, SUPPLY, program, steps_of
+from flinklint.frontend.pyflink.program import CAPTURE, program, steps_of
 from flinklint.frontend.pyflink.refusals import reject, reject_if_pinned
 from flinklint.frontend.pyflink.types import STRING
 from flinklint.generator import versions

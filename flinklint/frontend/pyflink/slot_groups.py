@@ -2,8 +2,9 @@
 
 from typing import Self
 
+from flinklint.frontend.gaps import SUPPLY
 from flinklint.frontend.pyflink.api import ApiObject, Settings, changing
-from flinklint.frontend.pyflink.program import SUPPLY, program
+from flinklint.frontend.pyflink.program import program
 from flinklint.frontend.pyflink.refusals import reject, text
 from flinklint.generator.operators import Resources, SlotGroup
 from flinklint.job import Gap

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Self
 
+from flinklint.frontend.gaps import SUPPLY
 from flinklint.frontend.pyflink import sinks
 from flinklint.frontend.pyflink.api import changing, result_of
 from flinklint.frontend.pyflink.flow import Flow
@@ -12,7 +13,7 @@ from flinklint.frontend.pyflink.operator_settings import (
     force_non_parallel,
     stays_serial,
 )
-from flinklint.frontend.pyflink.program import SUPPLY, program
+from flinklint.frontend.pyflink.program import program
 from flinklint.frontend.pyflink.refusals import in_range, reject
 from flinklint.frontend.pyflink.sinks import DataStreamSink
 from flinklint.frontend.pyflink.types import StreamType, TypeInformation, declared, differ
