@@ -27,7 +27,8 @@ def sink_settings(dice: Dice, hashable: bool, parallel: bool = True) -> Iterator
         yield f'set_uid_hash("{"ab" if dice.mistake() else dice.one_of(digits, digits.upper())}")'
     if dice.uses("parallelism", 0.2):
         widths = (1, 2, 2, 3, 4) if parallel or dice.chance(0.03) else (1,)
-        yield f"set_parallelism({dice.one_of(0, -1, -1) if dice.chance(0.008) else dice.choice(widths)})"
+        width = dice.one_of(0, -1, -1) if dice.chance(0.008) else dice.choice(widths)
+        yield f"set_parallelism({width})"
     if dice.uses("disable chaining", 0.06):
         yield "disable_chaining()"
     if dice.uses("slot group", 0.1):

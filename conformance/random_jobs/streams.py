@@ -64,7 +64,7 @@ class Draft:
             self.statements += (f"{stream}.{setting}" for setting in settings)
 
     def take(self) -> Stream:
-        """Mostly a stream that nothing reads yet, so that lines grow; else any, so that they fork."""
+        """Mostly one that nothing reads yet, so that lines grow; else any, so that they fork."""
         fresh = self.unused and self.dice.chance(0.8)
         return self.use(self.dice.choice(self.unused if fresh else self.streams))
 

@@ -23,7 +23,7 @@ class CallFacts(TypedDict):
     arguments: list[int | None]  # the same for each argument
     subject: int | None  # the transformation of the stream it is called on
     value: int | str | None  # the first argument: a number, a uid, a group or an option's key
-    marks: list[str]  # "constant" key, "event_time" window
+    marks: list[str]  # "constant" key, "event_time" window or function
     made: list[int]  # transformations
 
 

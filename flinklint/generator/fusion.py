@@ -88,7 +88,7 @@ def _optimize(
 def _fuse_with_input(down: Transformation, consumers: Consumers) -> PhysicalTransformation | None:
     if not isinstance(down, PhysicalTransformation) or not (up := _python_input(down)):
         return None
-    down.unfused = tuple(_obstacles(up, down, len(consumers[up])))
+    down.unfused = tuple(fusion_obstacles(up, down, len(consumers[up])))
     if down.unfused:
         return None
     fused = _merge(up, down)
@@ -108,9 +108,10 @@ def _python_input(down: PhysicalTransformation) -> PhysicalTransformation | None
     return up if isinstance(up, PhysicalTransformation) and Trait.PYTHON in up.traits else None
 
 
-def _obstacles(
+def fusion_obstacles(
     up: PhysicalTransformation, down: PhysicalTransformation, consumer_count: int
 ) -> Iterator[Break]:
+    """Why a Python operator does not fuse with the one that forwards to it."""
     yield from difference(Cause.PARALLELISM, up.parallelism, down.parallelism)
     yield from difference(Cause.MAX_PARALLELISM, up.max_parallelism, down.max_parallelism)
     # Flink's SlotSharingGroup.equals compares resources and forgets the name.

@@ -102,7 +102,7 @@ def _structural_doubt(stream_graph: StreamGraph, breaks: Breaks) -> str | None:
     for node in stream_graph.nodes:
         if Trait.OPAQUE in node.traits:
             return "part of the job is built by code that cannot be read"
-        if Trait.PLANNED in node.traits:
+        if Trait.PLANNED in node.traits and not stream_graph.recorded:
             return "the operators of Table API and SQL queries are up to Flink's planner"
     for reasons in (*breaks.values(), *(node.unfused for node in stream_graph.nodes)):
         if (reason := uncertain(reasons)) and reason.unknown is not None:

@@ -61,23 +61,30 @@ def add_edge(
         mode = route.partitions[-1].exchange_mode
         if graph.batch or mode is not ExchangeMode.BATCH:
             edge.exchange_mode = mode
-    _reject_uneven_forward(edge)
+    reject_uneven_forward(edge)
     return edge
+
+
+def default_partitioner(
+    graph: StreamGraph, source: StreamNode, target: StreamNode
+) -> Setting[Partitioner]:
+    if source.parallelism.value != target.parallelism.value:
+        return Setting(Partitioner.REBALANCE)
+    return Setting(Partitioner.FORWARD_FOR_UNSPECIFIED if graph.dynamic else Partitioner.FORWARD)
 
 
 def _partitioner(
     graph: StreamGraph, source: StreamNode, target: StreamNode, asked: list[Setting[Partitioner]]
 ) -> Setting[Partitioner]:
-    even = source.parallelism.value == target.parallelism.value
     if not asked:
-        forward = Partitioner.FORWARD_FOR_UNSPECIFIED if graph.dynamic else Partitioner.FORWARD
-        return Setting(forward if even else Partitioner.REBALANCE)
+        return default_partitioner(graph, source, target)
+    even = source.parallelism.value == target.parallelism.value
     if asked[0].value is Partitioner.FORWARD_FOR_CONSECUTIVE_HASH and not even:
         return Setting(Partitioner.HASH, asked[0].origin)
     return asked[0]
 
 
-def _reject_uneven_forward(edge: StreamEdge) -> None:
+def reject_uneven_forward(edge: StreamEdge) -> None:
     """Only between literals: with P or an unknown on one side, some run is accepted."""
     source, target = edge.source, edge.target
     before, after = source.parallelism.value, target.parallelism.value

@@ -95,6 +95,7 @@ class StreamGraph:
     batch = False
     dynamic = False
     exchange_mode = GlobalExchangeMode.ALL_EDGES_PIPELINED
+    recorded = False  # Flink built it, so PLANNED nodes are exact
     # Why generated IDs cannot be known although the nodes give no sign of it.
     id_doubt: str | None = None
 

@@ -9,6 +9,7 @@ from pyflink.datastream.window import WindowAssigner
 
 # Instructions that a function can consist of without looking at any record.
 _CONSTANT = {"RESUME", "NOP", "LOAD_CONST", "LOAD_SMALL_INT", "RETURN_VALUE", "RETURN_CONST"}
+_EVENT_TIME = {"register_event_time_timer", "current_watermark"}
 _NAMING_METHODS = {"uid", "set_uid_hash", "slot_sharing_group"}
 _CONFIGURATIONS = {"Configuration", "TableConfig"}
 
@@ -26,7 +27,20 @@ def marks(method: str, arguments: list[object]) -> list[str]:
         return ["constant"]
     if isinstance(first, WindowAssigner) and first.is_event_time():
         return ["event_time"]
-    return []
+    return ["event_time"] if method == "process" and _uses_event_time(first) else []
+
+
+def _uses_event_time(function: object) -> bool:
+    members = (
+        member
+        for owner in type(function).__mro__
+        if not owner.__module__.startswith("pyflink.")
+        for member in vars(owner).values()
+    )
+    return any(
+        isinstance(member, FunctionType) and _EVENT_TIME.intersection(member.__code__.co_names)
+        for member in members
+    )
 
 
 def _is_constant(selector: object) -> bool:

@@ -12,6 +12,7 @@ from flinklint.errors import UnreadableInput
 from flinklint.files import ProjectFiles
 from flinklint.frontend.dumps import refusals
 from flinklint.frontend.dumps.search import json_objects
+from flinklint.frontend.dumps.stream_graph_format import is_stream_graph
 from flinklint.frontend.dumps.text import FileText
 from flinklint.frontend.dumps.values import MalformedJson, Value
 from flinklint.generator.rejection import JobRejected
@@ -32,9 +33,16 @@ class DumpForm(NamedTuple):
     module: str
     telltale: str
     claims: Callable[[Value], bool]
+    several_jobs: bool = False  # then `module` has `read_jobs(dump, files, deployment) -> JobFile`
 
 
 FORMS = (
+    DumpForm(
+        "stream_graph",
+        r'flinklint-stream-graph"|inputs"\s*:\s*\[\s*\]',
+        is_stream_graph,
+        several_jobs=True,
+    ),
     DumpForm(
         "stream_plan",
         r'pact"\s*:\s*"(?:Data|Operator)|predecessors"\s*:\s*\[\s*\{[^{}]*"ship_strategy"',
@@ -76,9 +84,15 @@ def read_dump(
     for form, dump in dumps:
         reader = import_module(f"{__package__}.{form.module}")
         try:
-            jobs.append(reader.read_job(dump, deployment)._replace(position=len(jobs)))
+            if form.several_jobs:
+                found = reader.read_jobs(dump, files, deployment)
+                jobs += found.jobs
+                rejections += found.rejections
+            else:
+                jobs.append(reader.read_job(dump, deployment))
         except JobRejected as error:
             rejections.append(Rejection(error))
+    jobs = [job._replace(position=position) for position, job in enumerate(jobs)]
     failures = []
     if refusal:
         failures.append(Gap(refusal.cause, Origin(Authority.DUMP, refusal.place), refusal.remedy))

@@ -126,7 +126,8 @@ def _operator(graph: JobGraph, operator: StreamConfig) -> Data:
         "holds_state": Trait.STATEFUL in node.traits,
         "generic": Trait.GENERIC in node.traits,
         "opaque": Trait.OPAQUE in node.traits,
-        "name_exact": not node.traits & (Trait.PLANNED | Trait.OPAQUE),
+        "name_exact": graph.stream_graph.recorded
+        or not node.traits & (Trait.PLANNED | Trait.OPAQUE),
         "place": _place(node.origin),
         "fused": [
             {"name": part.name, "hidden": Trait.HIDDEN in part.traits, "place": _place(part.origin)}
