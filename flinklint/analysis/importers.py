@@ -1,11 +1,12 @@
 """Which scripts may be jobs, and which may use a given file, without evaluating any."""
 
 import os
-import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import filterfalse
 from pathlib import Path
 
+from flinklint.analysis.import_names import import_lines, imported_names, names_of_module, words_in
 from flinklint.errors import UnreadableInput
 from flinklint.project.discovery import Discovery
 
@@ -20,7 +21,7 @@ class Importers:
         self._discovery = discovery
         self._files = discovery.project.files
         self._mentions: dict[str, bool] = {}
-        self._words: dict[str, frozenset[bytes]] = {}
+        self._imports: dict[str, frozenset[bytes]] = {}
 
     def possible_jobs(self, scripts: Sequence[str]) -> list[str]:
         """Those that mention PyFlink or import a module that does, or are unreadable."""
@@ -32,18 +33,17 @@ class Importers:
         return direct + [script for script in others if self._imports_flink(script)]
 
     def has_jobs(self) -> bool:
-        return bool(self._reaching_flink)
+        return any(map(self._mentions_flink, self._scripts))
 
     def possible_users(self, helpers: Collection[Path]) -> list[str]:
         """The possible jobs that may import or read one of the files, or be deployed by one."""
-        if not self.has_jobs():
-            return []
         data = {helper for helper in helpers if helper.suffix != ".py"}
-        users = self._with_importers(str(helper) for helper in helpers if helper not in data)
-        if data:
-            users |= self._with_importers(self._naming(data)) | self._deployed_by(data)
-        wanted = sorted(users & self._reaching_flink)
-        return self.possible_jobs([path for path in wanted if not self._discovery.is_ignored(path)])
+        modules = {str(helper) for helper in helpers if helper not in data}
+        users = self._with_importers(modules)
+        if data and self.has_jobs():
+            readers = self._with_importers(self._naming(data))
+            users |= readers & self._reaching_flink | self._deployed_by(data)
+        return self.possible_jobs(sorted(filterfalse(self._discovery.is_ignored, users)))
 
     @cached_property
     def _scripts(self) -> list[str]:
@@ -52,22 +52,24 @@ class Importers:
 
     @cached_property
     def _reaching_flink(self) -> set[str]:
-        return self._with_importers(filter(self._mentions_flink, self._scripts))
+        if not self.has_jobs():
+            return set()
+        return self._with_importers([path for path in self._import_lines if self._mentions[path]])
 
     @cached_property
     def _import_lines(self) -> dict[str, bytes]:
-        return {path: b"\n".join(_import_lines(self._content(path))) for path in self._scripts}
+        return {path: import_lines(self._content(path)) for path in self._scripts}
 
     def _content(self, path: str) -> bytes:
         try:
-            return self._discovery.folders.content(path)
+            content = self._discovery.folders.content(path)
         except OSError:
-            return _FLINK  # it may be a job, so its frontend gets to report it
+            content = _FLINK  # it may be a job, so its frontend gets to report it
+        self._mentions[path] = _FLINK in content
+        return content
 
     def _mentions_flink(self, path: str) -> bool:
-        if path not in self._mentions:
-            self._mentions[path] = _FLINK in self._content(path)
-        return self._mentions[path]
+        return self._mentions[path] if path in self._mentions else _FLINK in self._content(path)
 
     def _imports_flink(self, script: str) -> bool:
         from flinklint.interpreter.resolution import imported_files, search_roots
@@ -89,20 +91,25 @@ class Importers:
         return False
 
     def _with_importers(self, modules: Iterable[str]) -> set[str]:
-        found, sought = set(modules), set[bytes]()
-        while names := {_module_name(path) for path in found} - sought:
-            sought |= names
-            found.update(self._importing(names))
+        found = new = set(modules)
+        while new:
+            new = set(self._importing(new)) - found
+            found = found | new
         return found
 
-    def _importing(self, names: set[bytes]) -> Iterator[str]:
-        lines_by_path: Iterable[tuple[str, bytes]] = self._import_lines.items()
-        if len(names) <= _FEW:  # a substring test is far cheaper than splitting into words
-            lines_by_path = [item for name in names for item in lines_by_path if name in item[1]]
-        for path, lines in lines_by_path:
-            if path not in self._words:
-                self._words[path] = frozenset(re.findall(rb"[\w\x80-\xff]+", lines))
-            if not names.isdisjoint(self._words[path]):
+    def _importing(self, modules: Collection[str]) -> Iterator[str]:
+        names = [names_of_module(module) for module in modules]
+        sought = {name for pair in names for name in pair}
+        words = {own for own, _ in names}
+        for path, lines in self._import_lines.items():
+            # Both tests are far cheaper than reading the statements.
+            if len(words) <= _FEW and not any(map(lines.__contains__, words)):
+                continue
+            if words.isdisjoint(words_in(lines)):
+                continue
+            if path not in self._imports:
+                self._imports[path] = imported_names(path, lines)
+            if not sought.isdisjoint(self._imports[path]):
                 yield path
 
     def _naming(self, data: Collection[Path]) -> Iterator[str]:
@@ -127,28 +134,8 @@ class Importers:
         return {path for path in self._reaching_flink if is_deployed(Path(path))}
 
 
-def _module_name(path: str) -> bytes:
-    *_, folder, name = os.fsencode(path).rsplit(os.fsencode(os.sep), 2)
-    return folder if name == b"__init__.py" else name.removesuffix(b".py")
-
-
 def _name_parts(path: Path) -> Iterator[str]:
     yield from (path.stem, path.parent.name + "/")
     yield from (
         f"{part}{quote}" for part in (path.suffix, path.parent.name) for quote in "\"'" if part
     )
-
-
-def _import_lines(content: bytes) -> Iterator[bytes]:
-    """Each line that holds the word `import`, with the lines that continue it."""
-    at = content.find(b"import")
-    while at >= 0:
-        start, end = content.rfind(b"\n", 0, at) + 1, content.find(b"\n", at)
-        while end > 0 and content.endswith((b"\\", b"\\\r"), at, end):
-            end = content.find(b"\n", end + 1)
-        if end > 0 and content.startswith((b"import (", b"import(", b"import_module("), at):
-            end = content.find(b")", at)
-        if end < 0:
-            end = len(content)
-        yield content[start:end]
-        at = content.find(b"import", end)

@@ -152,6 +152,7 @@ def _record(report: Report, path: Path, request: Request, workspace: Workspace) 
     if report.faults:  # the entries of those files would be lost
         return report
     emit(baseline_text(report, path, [real_path(path) for path in request.paths], workspace), path)
+    click.echo(f"Wrote the baseline {path}.", err=True)
     return without_baseline(report, path, workspace)
 
 

@@ -1,5 +1,6 @@
 """The entry point. A command's module is imported only when the command is used."""
 
+import atexit
 import gc
 import os
 import sys
@@ -40,8 +41,9 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         """No command ends in a traceback."""
         # Syntax trees and graphs are many small objects that all stay alive: collecting at
-        # Python's usual pace takes a tenth of the time and frees nothing.
+        # Python's usual pace, and again on the way out, takes time and frees nothing.
         gc.set_threshold(50_000, 5, 5)
+        atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)
         except KeyboardInterrupt:

@@ -27,11 +27,17 @@ class Patterns:
         except (ValueError, re.error):
             return GitIgnoreSpec.from_lines(filter(_is_valid, self._lines))
 
+    @cached_property
+    def _literals(self) -> set[str]:
+        """A piece of each pattern that any match contains. Most paths are spared the real test."""
+        return {max(re.split(r"\[.*\]|[*?!/\\\s]", line), key=len) for line in self._lines}
+
     def verdict(self, path: str, is_folder: bool = False) -> bool | None:
         """True where a pattern takes the path in, False where one takes it out again."""
-        if not self._lines or not path.startswith(self._prefix):
+        relative = path.removeprefix(self._prefix)
+        if relative == path or not any(map(relative.__contains__, self._literals)):
             return None
-        return self._spec.check_file(path[len(self._prefix) :] + "/" * is_folder).include
+        return self._spec.check_file(relative + "/" * is_folder).include
 
 
 def _is_valid(line: str) -> bool:

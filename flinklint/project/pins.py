@@ -7,6 +7,7 @@ from pathlib import Path
 
 from flinklint.files import ProjectFiles
 from flinklint.generator.versions import NEWEST, SUPPORTED, FlinkVersion
+from flinklint.project.folders import folders_of
 from flinklint.project.layers import cluster_origin
 from flinklint.provenance.origin import Setting
 from flinklint.provenance.place import Place
@@ -46,17 +47,25 @@ _SIDE_FOLDERS = frozenset(
 
 def pin_in(folder: Path, files: ProjectFiles) -> Setting[FlinkVersion] | None:
     """The version that the files of one folder name, else those of its deployment folders."""
-    children = _children(folder, files)
-    beside = (child for child in children if child.name.lower() in _SIDE_FOLDERS)
-    nested = (path for side in beside for path in _children(side, files))
-    return next(_pins(children, files), None) or next(_pins(nested, files), None)
+    own, sides = _candidates(folder, files)
+    nested = (path for side in sides for path in _candidates(side, files)[0])
+    return next(_pins(own, files), None) or next(_pins(nested, files), None)
 
 
-def _children(folder: Path, files: ProjectFiles) -> list[Path]:
+def _candidates(folder: Path, files: ProjectFiles) -> tuple[list[Path], list[Path]]:
+    """The files that may hold a pin, and the folders that may hold such files."""
     try:
-        return files.children(folder)
+        entries = sorted(folders_of(files).entries(str(folder)))
     except OSError:
-        return []
+        entries = []
+    return (
+        [folder / name for name, is_folder in entries if not is_folder and _may_pin(name.lower())],
+        [folder / name for name, is_folder in entries if is_folder and name in _SIDE_FOLDERS],
+    )
+
+
+def _may_pin(name: str) -> bool:
+    return name.endswith(_SUFFIXES) or name.startswith(("dockerfile", "containerfile"))
 
 
 def _pins(paths: Iterable[Path], files: ProjectFiles) -> Iterator[Setting[FlinkVersion]]:
@@ -73,9 +82,6 @@ def _conventional_name(path: Path) -> str:
 
 
 def _text_about_flink(path: Path, files: ProjectFiles) -> str:
-    name = path.name.lower()
-    if not name.endswith(_SUFFIXES) and not name.startswith(("dockerfile", "containerfile")):
-        return ""
     try:
         content = files.read(path)
     except OSError:

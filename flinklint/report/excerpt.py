@@ -9,8 +9,9 @@ from flinklint.provenance.place import Place
 from flinklint.report.paths import located
 from flinklint.report.screen_line import CUT, ScreenLine
 from flinklint.report.sources import Sources
-from flinklint.report.terminal import COLUMNS, Style, printable, width, wrapped
+from flinklint.report.terminal import Style, printable, width, wrapped
 
+_WIDEST = 120  # code is not wrapped, and is cut only where it is longer than most styles allow
 _LEAD = 30  # columns kept before and of a mark, in a line that is too long
 _NARROWEST_LABEL = 40
 
@@ -35,7 +36,7 @@ class Excerpt:
         self._sources = sources
         self._style = style
         self.gutter = max(2, *(len(str(label.place.line)) for label in labels))
-        self._room = COLUMNS - self.gutter - len(" | ")
+        self._room = _WIDEST - self.gutter - len(" | ")
 
     def lines(self) -> Iterator[str]:
         for path in dict.fromkeys(label.place.path for label in self._labels):

@@ -229,3 +229,10 @@ def test_a_file_that_is_no_baseline_is_neither_used_nor_replaced(
     )
     assert (result.exit_code, (tmp_path / "known.json").read_text()) == (2, content)
     assert message in result.stderr
+
+
+def test_the_manuals_comments_work(tmp_path):
+    manual = (REPOSITORY / "docs/configuration.md").read_text(encoding="utf-8")
+    example = manual.split("```py\n")[1].split("```")[0]
+    assert rules(tmp_path, example) == []
+    assert report(tmp_path)["hidden"]["by_comments"] == 2

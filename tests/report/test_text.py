@@ -81,19 +81,19 @@ def test_a_note_takes_one_line(tmp_path):
         "e\u0301 = f('\x1b[2J\u202e\x0c\u2028')",
         "x = " + "a + " * 900,
         "x = f('" + "語" * 301 + "')",
-        "x = f('" + "語" * 41 + "')",
+        "x = f('" + "語" * 51 + "')",
     ],
     ids=["tabs", "wide", "control", "long", "long and wide", "at the margin"],
 )
 @pytest.mark.parametrize("after", ["", ".语言()" * 40])
-def test_the_marks_stand_under_their_word_within_100_columns(tmp_path, before, after):
+def test_the_marks_stand_under_their_word_within_120_columns(tmp_path, before, after):
     job = script(tmp_path, f"{before}{'' if before[-1] == ')' else 'y'}.cut(){after}")
     lines = rendered(tmp_path, label(job, "cut", "this is where the chain ends")).split("\n")
     source = next(line for line in lines if ".cut(" in line)
     marks = lines[lines.index(source) + 1]
     assert width(source[: source.index("cut(")]) == marks.index("^^^")
     assert marks.count("^") == 3
-    assert all(line.isprintable() and width(line) <= 100 for line in lines)
+    assert all(line.isprintable() and width(line) <= 120 for line in lines)
 
 
 def test_marks_far_apart_each_get_their_part_of_the_line(tmp_path):
@@ -117,7 +117,7 @@ def test_marks_on_one_line_share_a_row(tmp_path):
 
 
 def test_indentation_gives_way_before_code_does(tmp_path):
-    code = f"{'x' * 85}.cut()"
+    code = f"{'x' * 105}.cut()"
     job = script(tmp_path, f"if a:\n{' ' * 12}{code}")
     assert rendered(tmp_path, label(job, "cut")).split("\n")[3] == f" 2 | {code}"
 

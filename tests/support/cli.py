@@ -3,6 +3,7 @@
 import contextlib
 import json
 import textwrap
+from itertools import pairwise
 from pathlib import Path
 
 from click.testing import CliRunner
@@ -76,7 +77,7 @@ def plan(*widths, secret="none"):
         for n, width in enumerate(widths, 1)
     ]
     nodes[0]["pact"], nodes[-1]["pact"] = "Data Source", "Data Sink"
-    for before, node in zip(nodes, nodes[1:], strict=False):
+    for before, node in pairwise(nodes):
         strategy = "FORWARD" if before["parallelism"] == node["parallelism"] else "REBALANCE"
         node["predecessors"] = [{"id": before["id"], "ship_strategy": strategy, "side": "second"}]
     return json.dumps({"nodes": nodes})
