@@ -8,7 +8,7 @@ from flinklint.analysis.faults import Fault
 from flinklint.analysis.filtering import Sieve
 from flinklint.analysis.inputs import Examined, examine
 from flinklint.analysis.policy import Policy
-from flinklint.analysis.results import Hidden, JobSummary, Report, summaries
+from flinklint.analysis.results import Hidden, JobSummary, Release, Report, releases_of, summaries
 from flinklint.analysis.survey import Request, Survey, surveys
 from flinklint.analysis.workers import Examiner
 from flinklint.analysis.workspace import Workspace
@@ -27,6 +27,7 @@ class _Checked(NamedTuple):
     findings: Sequence[Finding]
     crashes: Sequence[Finding]
     jobs: Sequence[JobSummary]
+    releases: Sequence[Release]
     rules_run: frozenset[str]  # on the whole file: none where a job could not be built
 
 
@@ -43,13 +44,15 @@ def run_check(
     settings = run_settings(request, workspace)
     sieve = Sieve(workspace, policy)
     examined = [item for survey in parts for item in _sift(survey, sieve)]
+    checked = [item.result for item in examined if item.result]
     report = Report(
         sieve.findings,
-        [job for item in examined if item.result for job in item.result.jobs],
+        [job for file in checked for job in file.jobs],
         [item.input.path for item in examined],
         Hidden(sieve.suppressed, sieve.ignored),
         _faults(examined),
         policy.fail_on or settings.fail_on or Level.WARNING,
+        list(dict.fromkeys(release for file in checked for release in file.releases)),
     )
     baseline = policy.baseline or settings.baseline
     if baseline and policy.use_baseline:
@@ -75,6 +78,7 @@ def _check_file(policy: Policy, job_file: JobFile, project: Project) -> _Checked
         [finding for finding in findings if not is_crash(finding)],
         crashes,
         summaries(job_file),
+        releases_of(job_file, project),
         frozenset(name for name in rules if is_whole and RULES[name].on_graphs),
     )
 

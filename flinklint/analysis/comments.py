@@ -12,28 +12,28 @@ from flinklint.rules.registry import RULES
 if TYPE_CHECKING:
     from flinklint.analysis.suppressions import Suppression
 
+_Spot = tuple[Path, int | None]  # a line, or the file as a whole
+
 
 class Comments:
     def __init__(self, files: Reader) -> None:
         self._files = files
         self._by_file: dict[Path, list[Suppression]] = {}
+        self._covering: dict[_Spot, list[Suppression]] = {}
         self._used: set[Place] = set()
         self._judged: dict[Path, frozenset[str]] = {}
 
     def silence(self, finding: Finding) -> bool:
         """Whether a comment covers a place that the finding shows, or the file of its job."""
         places = [*(label.place for label in finding.labels), *finding.stack]
-        whole_files = {finding.primary.place.path, *finding.jobs}
+        spots: list[_Spot] = [(place.path, place.line) for place in places]
+        spots += [(path, None) for path in (finding.primary.place.path, *finding.jobs)]
         silencers = [
             suppression.rules[finding.rule]
-            for path in whole_files.union(place.path for place in places)
-            for suppression in self._in(path)
+            for spot in spots
+            if self._in(spot[0])
+            for suppression in self._covering.get(spot, ())
             if finding.rule in suppression.rules
-            and (
-                path in whole_files
-                if suppression.is_for_the_file
-                else any(place.path == path and place.line in suppression.lines for place in places)
-            )
         ]
         self._used.update(silencers)
         return bool(silencers)
@@ -62,6 +62,9 @@ class Comments:
         if path not in self._by_file:
             text = script_text(path, self._files) or ""
             self._by_file[path] = _parsed(path, text, kind_of(path, self._files))
+            for suppression in self._by_file[path]:
+                for line in suppression.lines or [None]:
+                    self._covering.setdefault((path, line), []).append(suppression)
         return self._by_file[path]
 
 

@@ -33,9 +33,11 @@ def kind_of(path: Path, files: Reader) -> Kind:
         content = files.read(path)
     except OSError:
         return Kind.OTHER
-    if re.search(_PYTHON, content):
+    has_dump = re.search(_DUMP, content)
+    # A log with a plan in it may well quote an import, in a traceback.
+    if re.search(_PYTHON, content) and (not has_dump or syntax_tree(content)):
         return Kind.PYTHON
-    return Kind.SQL if re.search(_SQL, content) and not re.search(_DUMP, content) else Kind.OTHER
+    return Kind.SQL if re.search(_SQL, content) and not has_dump else Kind.OTHER
 
 
 def script_text(path: Path, files: Reader) -> str | None:
@@ -51,7 +53,7 @@ def script_text(path: Path, files: Reader) -> str | None:
     return None
 
 
-def syntax_tree(text: str) -> ast.Module | None:
+def syntax_tree(text: str | bytes) -> ast.Module | None:
     try:
         with deep_recursion(), warnings.catch_warnings(action="ignore"):
             return ast.parse(text)

@@ -5,11 +5,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from flinklint.analysis.faults import Fault
+from flinklint.analysis.kinds import Kind, kind_of
 from flinklint.findings import Finding, Level
 from flinklint.generator.slots import Slots
 from flinklint.generator.versions import FlinkVersion
 from flinklint.job import Form, Job, JobFile
+from flinklint.project.project import Project
 from flinklint.provenance.origin import Setting
+
+
+class Release(NamedTuple):
+    """The Flink version that was used, and the one that was named, if any."""
+
+    version: FlinkVersion
+    pinned: Setting[FlinkVersion] | None
 
 
 class JobSummary(NamedTuple):
@@ -22,7 +31,6 @@ class JobSummary(NamedTuple):
     slots: Slots
     variants: int
     version: FlinkVersion
-    pinned: Setting[FlinkVersion] | None
     remarks: tuple[str, ...]
 
 
@@ -43,6 +51,7 @@ class Report(NamedTuple):
     hidden: Hidden = Hidden()
     faults: Sequence[Fault] = ()
     fail_on: Level = Level.WARNING
+    releases: Sequence[Release] = ()
 
     @property
     def unbuilt(self) -> list[Path]:
@@ -55,6 +64,15 @@ class Report(NamedTuple):
         return bool(self.faults) or any(found.level >= self.fail_on for found in self.findings)
 
 
+def releases_of(job_file: JobFile, project: Project) -> list[Release]:
+    """Those that bear on the result. None does where Flink itself built the JobGraph."""
+    deployments = [job.deployment for job in job_file.jobs if job.form is not Form.JOB_GRAPH]
+    if not job_file.jobs:
+        is_dump = kind_of(job_file.path, project.files) is Kind.OTHER
+        deployments = [project.deployment_for(job_file.path, dump=is_dump)]
+    return [Release(deployment.version, deployment.pinned) for deployment in deployments]
+
+
 def summaries(job_file: JobFile) -> list[JobSummary]:
     by_position: dict[int, list[Job]] = {}
     for job in job_file.jobs:
@@ -64,7 +82,7 @@ def summaries(job_file: JobFile) -> list[JobSummary]:
 
 def _summary(path: Path, variants: list[Job]) -> JobSummary:
     job = max(variants, key=lambda job: (job.graph.slots.at_least, len(job.graph.vertices)))
-    graph, deployment = job.graph, job.deployment
+    graph = job.graph
     return JobSummary(
         path,
         graph.name,
@@ -72,7 +90,6 @@ def _summary(path: Path, variants: list[Job]) -> JobSummary:
         len(graph.vertices),
         graph.slots,
         len(variants),
-        deployment.version,
-        deployment.pinned,
+        job.deployment.version,
         job.remarks,
     )

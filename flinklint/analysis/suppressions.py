@@ -16,7 +16,6 @@ _DIRECTIVE = (
     r"(?:ignore(?P<file>-file)?\s*\[(?P<rules>[^\]#]*)\]|ignore|disable|noqa|[\w-]+\[)"
     r"(?:(?!\s+#\s).)*"
 )
-_WHOLE_FILE = range(1, 2**31)
 _LAYOUT = (tokenize.NL, tokenize.INDENT, tokenize.DEDENT, tokenize.ENDMARKER)
 
 
@@ -25,11 +24,7 @@ class Suppression(NamedTuple):
 
     place: Place
     rules: Mapping[str, Place]
-    lines: range
-
-    @property
-    def is_for_the_file(self) -> bool:
-        return self.lines == _WHOLE_FILE
+    lines: range | None  # None for the whole file
 
 
 def suppressions_in(path: Path, text: str, kind: Kind = Kind.PYTHON) -> list[Suppression]:
@@ -107,4 +102,4 @@ def _suppression(path: Path, line: int, match: re.Match[str], covered: range) ->
         for name in re.finditer(r"[^\s,]+", match["rules"] or "")
     }
     place = Place.at(path, line, match.start() + 1, len(match[0].rstrip()))
-    return Suppression(place, rules, _WHOLE_FILE if match["file"] else covered)
+    return Suppression(place, rules, None if match["file"] else covered)

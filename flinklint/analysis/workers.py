@@ -9,6 +9,7 @@ from flinklint.analysis.inputs import Examined, Input
 
 T = TypeVar("T")
 
+START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 _WORTH_A_PROCESS = 12  # files
 _BATCH = 8
 _examine_one: Callable[[Input], Examined[Any]]  # in a worker
@@ -49,7 +50,7 @@ class Examiner(Generic[T]):
 
         # The first file loads the frontend, which forked workers then need not do again.
         yield self._examine_one(inputs[0])
-        context = get_context("fork" if sys.platform == "linux" else "spawn")
+        context = get_context(START_METHOD)
         pool = ProcessPoolExecutor(workers, context, _start_worker, (self._examine_one,))
         try:
             results: Iterator[Examined[T]] = pool.map(_work, inputs[1:], chunksize=_BATCH)

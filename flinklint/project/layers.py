@@ -1,7 +1,6 @@
 """What each source says about a deployment, and how the sources add up."""
 
 from collections.abc import Mapping, Sequence
-from types import MappingProxyType
 from typing import NamedTuple
 
 from flinklint.errors import UsageError
@@ -22,7 +21,7 @@ class Layer(NamedTuple):
     version: Setting[FlinkVersion] | None = None
     entries: Sequence[tuple[str, Setting[str]]] = ()
     slots: Setting[int] | None = None
-    environment: Mapping[str, str] = MappingProxyType({})
+    environment: Mapping[str, str] = {}
     arguments: Sequence[str] | None = None
 
     def under(self, upper: "Layer") -> "Layer":

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from types import MappingProxyType
 from typing import NamedTuple
 
 from flinklint.findings import Level
@@ -18,8 +17,8 @@ class Section(NamedTuple):
     layer: Layer = Layer()
     select: frozenset[str] | None = None
     ignore: frozenset[str] = frozenset()
-    levels: Mapping[str, Level] = MappingProxyType({})
-    ignore_operators: Mapping[str, Sequence[str]] = MappingProxyType({})  # name patterns by rule
+    levels: Mapping[str, Level] = {}
+    ignore_operators: Mapping[str, Sequence[str]] = {}  # name patterns by rule
 
 
 class Settings(NamedTuple):

@@ -58,6 +58,5 @@ def _job(job: JobSummary) -> Data:
         "slots_text": str(job.slots),
         "variants": job.variants,
         "flink_version": str(job.version),
-        "pinned_version": job.pinned and str(job.pinned.value),
         "remarks": job.remarks,
     }

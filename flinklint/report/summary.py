@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import reduce
 
-from flinklint.analysis.results import Hidden, JobSummary, Report
+from flinklint.analysis.results import Hidden, Release, Report
 from flinklint.findings import Finding, Level
 from flinklint.generator.slots import Slots
 from flinklint.provenance.origin import Authority, Origin
@@ -15,7 +15,7 @@ from flinklint.rules.wording import counted
 
 def render_summary(report: Report, style: Style) -> str:
     remarks = dict.fromkeys(remark for job in report.jobs for remark in job.remarks)
-    context = [*remarks, *_versions(report.jobs)]
+    context = [*remarks, *_versions(report.releases)]
     lines = [style.dim(line) for text in context for line in wrapped(printable(text), COLUMNS)]
     lines += wrapped(_what_was_read(report), COLUMNS)
     if report.files:
@@ -29,23 +29,18 @@ def tally(findings: Sequence[Finding]) -> list[tuple[Level, str]]:
     return [(level, counted(counts[level], str(level))) for level in sorted(counts, reverse=True)]
 
 
-def _versions(jobs: Sequence[JobSummary]) -> Iterator[str]:
-    groups: dict[str, dict[str, None]] = {}
-    for job in jobs:
-        source = _source(job.pinned.origin) if job.pinned else ""
-        groups.setdefault(_version_sentence(job), {})[source] = None
-    for sentence, (first, *others) in groups.items():
-        yield sentence.replace("{}", first + (f" and {len(others)} more" if others else ""))
-
-
-def _version_sentence(job: JobSummary) -> str:
-    if job.pinned is None:
-        return (
-            f"Flink {job.version}, the newest supported: no pin was found. See `--flink-version`."
+def _versions(releases: Sequence[Release]) -> Iterator[str]:
+    sources: dict[str, dict[str, None]] = {}
+    for version, pinned in releases:
+        if pinned is None:
+            yield f"Flink {version}, the newest supported: no pin was found. See `--flink-version`."
+            continue
+        nearest = (
+            "" if pinned.value == version else f", the supported release nearest to {pinned.value}"
         )
-    if job.pinned.value == job.version:
-        return f"Flink {job.version}, from {{}}."
-    return f"Flink {job.version}, the supported release nearest to {job.pinned.value}, from {{}}."
+        sources.setdefault(f"Flink {version}{nearest}", {})[_source(pinned.origin)] = None
+    for name, (first, *others) in sources.items():
+        yield f"{name}, from {first}{f' and {len(others)} more' if others else ''}."
 
 
 def _source(origin: Origin) -> str:
@@ -84,11 +79,18 @@ def _what_was_found(report: Report, style: Style) -> str:
         sentences = [
             style.good("No new findings." if report.hidden.by_baseline else "No findings.")
         ]
-    if fixable := sum(1 for finding in report.findings if finding.fix):
-        sentences.append(f"`--diff` shows an edit for {fixable}.")
+    sentences.append(_fixes_on_offer(report.findings))
     if any(report.hidden):
         sentences.append(f"Hidden: {_hidden(report.hidden)}.")
     return " ".join(filter(None, sentences))
+
+
+def _fixes_on_offer(findings: Sequence[Finding]) -> str:
+    fixes = [finding.fix for finding in findings if finding.fix]
+    unsafe = sum(1 for fix in fixes if fix.changes_results or fix.moved_state)
+    counts = {"--fix": len(fixes) - unsafe, "--fix --unsafe-fixes": unsafe}
+    offers = [f"{count} with `{options}`" for options, count in counts.items() if count]
+    return f"Fixable: {', '.join(offers)}." if offers else ""
 
 
 def _hidden(hidden: Hidden) -> str:

@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from flinklint.analysis import workers
 from tests.support.cli import BAD, GOOD, HELPER, USER, checked, found, job, plan, report, run, write
 
 IN_HELPER = [("common/steps.py", 2, "parallelism-mismatch")]
@@ -170,9 +171,13 @@ def test_env_and_job_args_change_the_result(tmp_path):
     assert found(tmp_path, "--env", "WIDTH=2") == found(tmp_path, "--job-args", "2 x") == narrow
 
 
-def test_all_cores_give_the_bytes_of_one(tmp_path):
+@pytest.mark.parametrize("method", sorted({workers.START_METHOD, "spawn"}))
+def test_all_cores_give_the_bytes_of_one(tmp_path, monkeypatch, method):
+    monkeypatch.setattr(workers, "START_METHOD", method)
+    settings = "flink-conf = 'config.yaml'\nexclude = ['j1.py']\n[[overrides]]\npaths = 'j*'"
+    write(tmp_path, {"flinklint.toml": settings, "config.yaml": "parallelism.default: 2"})
     files = {f"j{n}.py": [USER, BAD, GOOD, "import pyflink\n("][n % 4] for n in range(28)}
     write(tmp_path, files | {"common/steps.py": HELPER})
     serial, parallel = (run(tmp_path, "check", "--workers", n).stdout for n in (1, 2))
     assert serial == parallel
-    assert "Checked 21 jobs" in serial
+    assert "Checked 20 jobs" in serial

@@ -105,6 +105,15 @@ def test_the_summary_says_which_flink_and_why(project, files, arguments, line):
     assert line in run(write(project, files), "check", "good.py", *arguments).stdout
 
 
+def test_the_version_is_named_for_a_rejected_job_too(tmp_path):
+    write(
+        tmp_path, {"job.py": job("ids.map(abs).set_parallelism(0)"), "Dockerfile": "FROM flink:2.0"}
+    )
+    assert (
+        "Flink 2.0, from Dockerfile:1.\nNo JobGraph for 1 file.\n" in run(tmp_path, "check").stdout
+    )
+
+
 def test_colour_is_for_terminals_and_no_color_wins(project):
     assert "\x1b[" not in run(project, "check").stdout
     assert "\x1b[" in run(project, "check", env={"FORCE_COLOR": "1"}).stdout
@@ -120,7 +129,11 @@ def test_sarif_goes_to_a_file_while_the_terminal_gets_text(project):
 def test_standard_input_is_told_by_its_content(project):
     assert found(project, "-", stdin=BAD) == [("<stdin>", 8, "parallelism-mismatch")]
     assert "set_parallelism(2)" in run(project, "check", "-", stdin=BAD).stdout
-    for dump in (plan(2, 2), "$ flink info x.jar\n" + plan(2, 2), plan(2, 2).encode("utf-16")):
+    for dump in (
+        plan(2, 2),
+        "Traceback:\n  from a import b\n" + plan(2, 2),
+        plan(2, 2).encode("utf-16"),
+    ):
         assert checked(project, "-", stdin=dump) == ["<stdin>"]
     assert found(project, "-", stdin="") == [("<stdin>", 1, "unreadable-input")]
 

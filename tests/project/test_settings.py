@@ -132,6 +132,14 @@ def test_flink_conf_is_read_as_flink_reads_it_and_not_as_yaml(tmp_path):
     }
 
 
+@pytest.mark.parametrize(
+    "text", ["parallelism.default:4", "parallelism.default = 4", "parallelism:\n  default: 4"]
+)
+def test_an_option_that_flink_would_skip_is_pointed_out(tmp_path, text):
+    with pytest.raises(UsageError, match="yaml:2: Flink skips this line"):
+        deployed_by(tmp_path, "flink-conf.yaml", f"pipeline.name:\n{text}")
+
+
 def test_config_yaml_is_nested_and_keeps_text_as_written(tmp_path):
     text = """
 base: &base {name: 1.20}
