@@ -31,24 +31,32 @@ def facts_of(value: object, method: str) -> FunctionFacts:
 
 def mentions_of(subject: Function | Class) -> frozenset[str]:
     """The variable and attribute names in one definition."""
+    return _names(subject)[0]
+
+
+def _names(subject: Function | Class) -> tuple[frozenset[str], list[str]]:
+    """All names that a definition mentions, and the variables that it reads but does not bind."""
     if subject.node is None or subject.scope is None:
-        return frozenset()
+        return frozenset(), []
     cache = subject.scope.source.mentions
     if subject.node not in cache:
-        cache[subject.node] = frozenset(
-            node.id if isinstance(node, ast.Name) else node.attr
-            for node in ast.walk(subject.node)
-            if isinstance(node, ast.Name | ast.Attribute)
-        )
+        read, bound, outer, attributes = (set[str]() for _ in range(4))
+        for node in ast.walk(subject.node):
+            if isinstance(node, ast.Name):
+                (read if isinstance(node.ctx, ast.Load) else bound).add(node.id)
+            elif isinstance(node, ast.Attribute):
+                attributes.add(node.attr)
+            elif isinstance(node, ast.arg):
+                bound.add(node.arg)
+            elif isinstance(node, ast.Global | ast.Nonlocal):
+                outer.update(node.names)
+        cache[subject.node] = frozenset(read | bound | attributes), sorted((read - bound) | outer)
     return cache[subject.node]
 
 
 def free_values(subject: Function | Class) -> Iterator[object]:
     """The values of the outer variables that a definition names."""
-    names = mentions_of(subject)
-    if isinstance(subject, Function):
-        names -= {parameter.arg for parameter in subject.parameters()}
-    for name in sorted(names):
+    for name in _names(subject)[1]:
         scope: Scope | None = subject.scope
         while scope and (scope.is_class or name not in scope.names):
             scope = scope.parent
@@ -65,7 +73,7 @@ def _all_mentions(todo: list[Function | Class]) -> frozenset[str]:
         seen[subject] = mentions_of(subject)
         for value in free_values(subject):
             members = value.names if isinstance(value, Module) else {}
-            named = [value, *(members[name] for name in seen[subject] & members.keys())]
+            named = [value, *(members[name] for name in sorted(seen[subject] & members.keys()))]
             todo += [each for each in named if isinstance(each, Function | Class)]
     return frozenset().union(*seen.values())
 

@@ -6,6 +6,7 @@ from flinklint.provenance.origin import Assumption
 from flinklint.provenance.unknown import Unknown, UnknownText
 
 _DEPTH = 6  # conditions are trees that share nodes, so a full walk could be exponential
+_REMEMBERED = 16
 
 
 class Knowledge:
@@ -40,29 +41,40 @@ class Knowledge:
             return None if inner is None else not inner
         if depth and isinstance(value, Either):
             side = self.truth(value.test.value, depth - 1)
-            options = (value.yes, value.no) if side is None else (value.yes if side else value.no,)
-            truths = {self.truth(option, depth - 1) for option in options}
+            sides = (True, False) if side is None else (side,)
+            truths = {self._truth_on(value, each, depth - 1) for each in sides}
             return truths.pop() if len(truths) == 1 else None
         return None
 
     def assume(self, value: object, truth: bool) -> None:
+        self._record(value, truth)
+        # "not (a and b)" says nothing of `b` until `a` is found true.
+        for earlier in [each for each in self.truths if isinstance(each, Either)][-_REMEMBERED:]:
+            self._infer(earlier)
+
+    def _record(self, value: object, truth: bool) -> None:
         if not isinstance(value, Unknown) or value in self.truths:
             return
         self.truths[value] = truth
         if isinstance(value, Either):
-            for side, taken, other in ((True, value.yes, value.no), (False, value.no, value.yes)):
-                if self._truth_on(value, not side, other) is (not truth):
-                    self.assume(value.test.value, side)
-                    self.assume(taken, truth)
+            self._infer(value)
         elif isinstance(value, Derived) and value.operation == "not":
-            self.assume(value.operands[0], not truth)
+            self._record(value.operands[0], not truth)
         elif isinstance(value, Derived) and value.operation in ("==", "is") and truth:
             subject, constant = value.operands
             if isinstance(subject, Unknown) and isinstance(constant, str | int | None):
                 self.values[subject] = constant
 
-    def _truth_on(self, either: Either, side: bool, option: object) -> bool | None:
-        return side if option is either.test.value else self.truth(option)
+    def _infer(self, either: Either) -> None:
+        truth, chosen = self.truths[either], self.truth(either.test.value)
+        for side in (True, False):
+            if chosen is side or self._truth_on(either, not side) is (not truth):
+                self._record(either.test.value, side)
+                self._record(either.yes if side else either.no, truth)
+
+    def _truth_on(self, either: Either, side: bool, depth: int = _DEPTH) -> bool | None:
+        option = either.yes if side else either.no
+        return side if option is either.test.value else self.truth(option, depth)
 
 
 def when_unset(value: object, depth: int = _DEPTH) -> tuple[Assumption, bool] | None:

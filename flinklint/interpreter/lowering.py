@@ -60,12 +60,20 @@ class Lowering:
     ) -> object:
         self.m.tick(1 + (len(value) >> 3))
         if isinstance(value, dict):
-            return {self.lower(key): self.lower(item) for key, item in value.items()}
+            return {self._lower_key(key): self.lower(item) for key, item in value.items()}
         if isinstance(value, list):
             return [self.lower(item) for item in value]
-        if type(value) in (tuple, set, frozenset):
-            return type(value)(map(self.lower, value))
-        return value  # a host's named tuple
+        if isinstance(value, set | frozenset):
+            return type(value)(map(self._lower_key, value))
+        return tuple(map(self.lower, value)) if type(value) is tuple else value  # a host's own
+
+    def _lower_key(self, key: object) -> object:
+        plain = self.lower(key)
+        try:
+            hash(plain)
+        except TypeError:  # an unknown or an instance that turned out to be a list
+            return key
+        return plain
 
 
 def apply_pure(

@@ -31,7 +31,14 @@ def merge_values(m: Machine, test: Test, yes: object, no: object, defaults: bool
             and fallback is not ABSENT
         ):
             return mark(fallback, Marks((found[0],)))
-    return Either(test, yes, no)
+    if not all(isinstance(option, Unknown | bool) for option in (yes, no)):
+        return Either(test, yes, no)
+    # `a or b` is one condition, however often it is written.
+    return m.state(_conditions).setdefault((test.value, yes, no), Either(test, yes, no))
+
+
+def _conditions(m: Machine) -> dict[tuple[object, ...], Either]:
+    return {}
 
 
 def merge_worlds(m: Machine, test: Test, yes: World, no: World) -> World:

@@ -37,7 +37,7 @@ class Source:
         self.places: dict[Node, Place] = {}
         self.rewritten: dict[Node, list[ast.stmt]] = {}
         self.generators: dict[Node, bool] = {}
-        self.mentions: dict[Node, frozenset[str]] = {}
+        self.mentions: dict[Node, tuple[frozenset[str], list[str]]] = {}
 
     def place(self, node: Node) -> Place:
         """The name of a call or attribute, the first line of a statement, else the whole node."""

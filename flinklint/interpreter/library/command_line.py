@@ -74,6 +74,8 @@ def _given(options: Sequence[Option], words: Sequence[str]) -> tuple[dict[str, A
     parser = argparse.ArgumentParser(add_help=False, conflict_handler="resolve")
     parser.error = _refuse  # type: ignore[assignment, method-assign]
     for option in options:
+        if isinstance(option.nargs, int) and option.nargs > len(words):
+            continue  # it cannot have been given
         settings: dict[str, Any] = {"default": argparse.SUPPRESS, "dest": option.name}
         if option.action == "store_const":
             settings |= {"action": option.action, "const": option}

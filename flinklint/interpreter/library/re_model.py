@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from flinklint.interpreter.formatting import Piece, concatenate
 from flinklint.interpreter.host import ABSENT
 from flinklint.interpreter.lowering import (
+    affordable,
     apply_pure,
     pure,
     too_large,
@@ -69,7 +70,7 @@ class Pattern(LibraryObject):
         for match in islice(self._compiled(m, string).finditer(string), count or None):
             m.tick()
             if isinstance(repl, str):
-                new = match.expand(repl) if len(repl) * len(string) < _MOST_WORK else too_large(m)
+                new = _expanded(m, match, repl)
             else:
                 new = m.text(m.call(repl, [Match(match, marks_of([string]))], {}))
             pieces += [m.text(get_item(m, string, slice(end, match.start()))), new]
@@ -94,6 +95,15 @@ class Pattern(LibraryObject):
                 return re.compile(str(self.pattern), flags)
         except re.error:
             raise m.error("ValueError", "the regular expression is not valid") from None
+
+
+def _expanded(m: Machine, match: re.Match[str], template: str) -> Piece:
+    if not affordable(m, len(template) * (1 + len(match[0]))):
+        return too_large(m)
+    try:
+        return match.expand(template)
+    except re.error:
+        raise m.error("ValueError", "the replacement is not valid") from None
 
 
 def _ways(parsed: Any, length: int) -> float:
