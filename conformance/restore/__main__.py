@@ -27,7 +27,7 @@ def main(flink: str, scripts: tuple[Path, ...]) -> None:
     # Flink asks the `python` on the PATH where PyFlink's worker script is.
     path = {"PATH": f"{python.parent}{os.pathsep}{os.environ['PATH']}"}
     experiment = subprocess.run(
-        [python, "-B", "-m", "conformance.restore.experiment", *chosen],
+        [python, "-m", "conformance.restore.experiment", *chosen],
         cwd=FOLDER.parents[1],
         env={**os.environ, **recorder(flink).environment, **path},
     )

@@ -33,7 +33,8 @@ def take_savepoint(script: Path, scratch: Path) -> Savepoint:
         for path in inputs:
             (scratch / "line").write_text("record\n")
             (scratch / "line").rename(path)  # so that no source finds it half written
-        savepoint = job.savepoint(scratch / "savepoints", frozenset(probes.MARKS))
+        job.savepoint(scratch / "savepoints", frozenset(probes.MARKS))
+        savepoint = job.savepoint(scratch / "savepoints")  # by now no reader has its file open
     for path in inputs:
         path.unlink()
     return savepoint
@@ -74,7 +75,6 @@ def record_family(before: Path, revisions: list[Path], scratch: Path) -> None:
 
 def main() -> None:
     scripts = sorted(Path(argument).resolve() for argument in sys.argv[1:])
-    sys.dont_write_bytecode = True
     sys.path.insert(0, str(scripts[0].parent.parent))
     for folder, revisions in itertools.groupby(scripts, lambda script: script.parent):
         with tempfile.TemporaryDirectory() as scratch:

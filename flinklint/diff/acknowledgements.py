@@ -43,8 +43,11 @@ class Acknowledgements:
         self._policy = Policy(RULES, project.settings_for(new.path).base.ignore)
 
     def drops(self, state: State) -> bool:
-        old = state.old
-        return old is not None and any(name in self._drops for name in (old.id, old.uid, old.name))
+        """The uid of a sink stands for all its parts."""
+        if (old := state.old) is None:
+            return False
+        declared = (part.uid.value for part in old.node.parts[:1] if part.uid)
+        return any(name in self._drops for name in (old.id, old.uid, old.name, *declared))
 
     def unacknowledged(self, findings: Iterable[Finding]) -> list[Finding]:
         return visible(findings, self._path, self._workspace, self._policy)

@@ -1,71 +1,92 @@
-"""Remedies in words."""
+"""Remedies in words. An edit is only spelt out where rebuilding the job has proven it."""
+
+import functools
+from collections.abc import Sequence
 
 from flinklint.diff.key_groups import Clash, Conflict, key_groups
-from flinklint.diff.remedies import Concern, Remedies, hash_call, takes_uid_hash
+from flinklint.diff.remedies import Concern, Remedies, find_remedies, hash_call, takes_uid_hash
+from flinklint.diff.restore import Restore
 from flinklint.diff.states import State, has_volatile_uid
 from flinklint.edits import Action, CallEdit
+from flinklint.findings import Fix
 from flinklint.generator.operators import Trait
-from flinklint.provenance.place import Place
-from flinklint.rules.wording import code, sentence
+from flinklint.rules.wording import code, joined, sentence
 
 _PHRASES = {
-    Action.APPEND: "add `.{call}` after the call at {where}",
-    Action.REPLACE: "change the call at {where} to `.{call}`",
-    Action.REMOVE: "remove the call at {where}",
+    Action.APPEND: "add `.{call}` after `{method}` at {where}",
+    Action.REPLACE: "change `{method}` at {where} to `.{call}`",
+    Action.REMOVE: "remove `{method}` at {where}",
 }
 
 
-def for_loss(state: State, remedies: Remedies) -> str:
-    old, new = state.old, state.new
-    assert old
-    if has_volatile_uid(state.part):
-        return "Give it a uid that is the same on every run. Its present state cannot be kept."
-    accept = f"To start without this state, pass `--allow-drop {old.id or code(old.name)[1:-1]}`."
-    if new is None:
-        return accept
-    if old.operator in remedies.mended and not remedies.by_concern:
-        return f"Add `.{hash_call(old)}` to {new.title}. With that the state restores."
-    if proven := _proven(old.operator, remedies):
-        return proven
-    if old.uid:
-        return f"It had the uid {code(old.uid)}. No edit that gives that back was found. {accept}"
-    return f"{_why_no_hash(state)} Undo the change to keep its state. {accept}"
+class Advice:
+    def __init__(self, restore: Restore) -> None:
+        self._restore = restore
+
+    def for_losses(self, states: Sequence[State]) -> str:
+        """For the operators of one call, which share their remedy."""
+        old, new = states[0].old, states[0].new
+        assert old
+        if has_volatile_uid(states[0].part):
+            return "Give it a uid that is the same on every run. Its present state cannot be kept."
+        if new is None:
+            return _how_to_drop(states)
+        if old.operator in self._remedies.mended and not self._fix.edits:
+            return f"Add `.{hash_call(old)}` to {new.title}. With that its state restores."
+        return self._proven(old.operator, "its state restores") or (
+            f"{_without_edit(states[0])} {_how_to_drop(states)}"
+        )
+
+    def for_conflict(self, conflict: Conflict) -> str:
+        groups = key_groups(conflict.saved)
+        remedy = self._proven(conflict.saved, "the savepoint fits") or (
+            f"Keep the parallelism at {groups} or below."
+            if conflict.clash is Clash.OUTGROWN
+            else f"Set the max parallelism to {groups}."
+        )
+        return f"{remedy} Any other number of key groups needs a start without state."
+
+    def fix_for(self, concern: Concern) -> Fix | None:
+        """The job's one fix, if that mends this too."""
+        return self._fix if concern in self._remedies.mended and self._fix.edits else None
+
+    @functools.cached_property
+    def _remedies(self) -> Remedies:
+        return find_remedies(self._restore)
+
+    @functools.cached_property
+    def _fix(self) -> Fix:
+        return Fix(self._remedies.edits, moved_state=())
+
+    def _proven(self, concern: Concern, outcome: str) -> str:
+        if not self.fix_for(concern):
+            return ""
+        own = dict.fromkeys(self._remedies.by_concern.get(concern, ()))
+        if not own:
+            return f"With the edits for the job's other findings, {outcome}."
+        others = "" if len(own) == len(self._fix.edits) else " and the edits for the other findings"
+        return f"{sentence(', and '.join(map(self._phrase, own)))}. With that{others}, {outcome}."
+
+    def _phrase(self, edit: CallEdit) -> str:
+        place = edit.place
+        method = self._restore.new.code.method_at(place)
+        where = f"{place.path.name}:{place.line}"
+        return _PHRASES[edit.action].format(call=edit.call, method=method, where=where)
 
 
-def for_conflict(conflict: Conflict, remedies: Remedies) -> str:
-    groups = key_groups(conflict.saved)
-    setting = "parallelism" if conflict.clash is Clash.OUTGROWN else "max parallelism"
-    plain = f"Keep the {setting} at {groups}{' or below' * (conflict.clash is Clash.OUTGROWN)}."
-    proven = _proven(conflict.saved, remedies) if remedies.by_concern else ""
-    return (
-        f"{proven or plain} More key groups mean a start without state, or a rewritten savepoint."
-    )
+def _without_edit(state: State) -> str:
+    if state.old and state.old.uid:
+        return f"Give it back the uid {code(state.old.uid)}."
+    if takes_uid_hash(state.part):
+        why = "No call was found at which `set_uid_hash` reaches this operator alone."
+    elif Trait.SOURCE in state.part.traits:
+        why = "With `set_uid_hash` the job would start, but the source would forget what it read."
+    else:
+        why = "`set_uid_hash` cannot be put on this operator."
+    return f"Undo the change to keep its state. {why}"
 
 
-def _proven(concern: Concern, remedies: Remedies) -> str:
-    if concern not in remedies.mended:
-        return ""
-    own = remedies.by_concern.get(concern)
-    if not own:
-        return "The edits for the job's other findings bring this state back too."
-    steps = sentence(", and ".join(map(_phrase, dict.fromkeys(own))))
-    alone = len(remedies.by_concern) == 1 or set(own) == set(remedies.edits)
-    company = "that" if alone else "that and the edits for its other findings"
-    return f"{steps}. Rebuilt with {company}, the job gets this state back."
-
-
-def _phrase(edit: CallEdit) -> str:
-    return _PHRASES[edit.action].format(call=edit.call, where=_located(edit.place))
-
-
-def _located(place: Place) -> str:
-    return f"{place.path.name}:{place.line}:{place.column}"
-
-
-def _why_no_hash(state: State) -> str:
-    part = state.part
-    if takes_uid_hash(part):
-        return "No call was found at which `set_uid_hash` reaches this operator alone."
-    if Trait.SOURCE in part.traits:
-        return "`set_uid_hash` would start the job but lose what the source has already read."
-    return "`set_uid_hash` cannot be put on this operator."
+def _how_to_drop(states: Sequence[State]) -> str:
+    """A volatile uid has been dealt with, so every loss has an ID."""
+    names = (state.old.id for state in states if state.old)
+    return f"To start without it, pass {joined(f'`--allow-drop {name}`' for name in names)}."

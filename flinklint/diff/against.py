@@ -45,8 +45,8 @@ def _repository_of(paths: Sequence[Path]) -> Path:
 def _affected(changed: Collection[Path], root: Path, workspace: Workspace) -> Iterator[Path]:
     """The files that may hold an affected job in one revision, even if they cannot be read."""
     files = workspace.project_for(root).files
-    present = {real_path(path) for path in changed if files.is_file(path)}
-    loaded = jobs_using({path for path in present if files.is_file(path)}, workspace)
+    present = {path for path in changed if files.is_file(path) and files.is_file(real_path(path))}
+    loaded = jobs_using(present, workspace)
     yield from (job_file.path for job_file in loaded.job_files)
     yield from (fault.path for fault in loaded.faults)
     yield from present.intersection(problem.place.path for problem in loaded.problems)

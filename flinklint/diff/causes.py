@@ -140,7 +140,7 @@ class Causes:
 
 
 def _hashing_order(outline: Outline) -> list[Part]:
-    hashes = generate_hashes(outline.graph.stream_graph, outline.graph.breaks)
+    hashes = generate_hashes(outline.graph.stream_graph, dict(outline.graph.breaks))
     return [outline.leader(node) for node in hashes.by_node]
 
 

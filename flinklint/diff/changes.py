@@ -1,7 +1,7 @@
 """Everything but state that differs between two revisions of a job."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from flinklint.diff.causes import telling_reason
@@ -51,7 +51,7 @@ def moved_vertices(pairing: Pairing) -> Iterator[MovedVertex]:
         partner = pairing.leading_partner(pairing.old.leader(vertex.head.node))
         successor = partner.operator.vertex if partner and partner.operator.is_chain_start else None
         if vertex.id and (successor is None or successor.id not in (None, vertex.id)):
-            name, new_id = (successor or vertex).name, successor and successor.id
+            name, new_id = (successor or vertex).name, successor.id if successor else None
             yield MovedVertex(name, vertex.id, new_id, vertex.id in overrides)
 
 
@@ -166,7 +166,7 @@ def _shuffles_in(outline: Outline) -> Iterator[_Shuffle]:
 
 
 def _unmatched(
-    shuffles: list[_Shuffle], keys: list[tuple[object, ...]], others: list[tuple[object, ...]]
+    shuffles: list[_Shuffle], keys: Sequence[Hashable], others: Sequence[Hashable]
 ) -> list[_Shuffle]:
     available = Counter(others)
     left = []

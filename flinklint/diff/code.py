@@ -30,6 +30,10 @@ class Code:
                 self._arguments[place] = ", ".join(arguments)
         return self._arguments[place]
 
+    def method_at(self, place: Place) -> str:
+        call = self._calls_in(place.path).get(place)
+        return call.func.attr if call and isinstance(call.func, ast.Attribute) else "call"
+
     def essence(self, paths: Iterable[Path]) -> list[str]:
         """Equal for two sets of files that differ in nothing that could run."""
         return sorted(map(self._essence_of, paths))

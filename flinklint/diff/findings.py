@@ -3,13 +3,12 @@
 import functools
 from collections.abc import Iterator, Sequence
 
-from flinklint.diff import advice
+from flinklint.diff.advice import Advice
 from flinklint.diff.causes import Causes
 from flinklint.diff.key_groups import Clash, Conflict, configured_max, key_groups
-from flinklint.diff.remedies import Concern, Remedies, find_remedies
 from flinklint.diff.restore import Restore
 from flinklint.diff.states import Fate, State
-from flinklint.findings import Finding, Fix, Level
+from flinklint.findings import Finding, Level
 from flinklint.provenance.origin import Assumption, Origin
 from flinklint.rules import max_parallelism_changed, state_lost
 from flinklint.rules.evidence import Mark, grouped, report
@@ -21,8 +20,9 @@ _MISPLACED = "Flink does not notice: it starts the job with the state in the wro
 
 
 class Findings:
-    def __init__(self, restore: Restore) -> None:
+    def __init__(self, restore: Restore, advice: Advice) -> None:
         self._restore = restore
+        self._advice = advice
         self._job = restore.new.job
 
     def of_losses(self, losses: Sequence[State]) -> Iterator[tuple[Finding, list[State]]]:
@@ -37,19 +37,8 @@ class Findings:
             yield self._conflict(conflicts)
 
     @functools.cached_property
-    def _remedies(self) -> Remedies:
-        return find_remedies(self._restore)
-
-    @functools.cached_property
     def _causes(self) -> Causes:
         return Causes(self._restore.pairing)
-
-    @functools.cached_property
-    def _fix(self) -> Fix:
-        return Fix(self._remedies.edits, moved_state=())
-
-    def _fix_for(self, concern: Concern) -> Fix | None:
-        return self._fix if concern in self._remedies.mended and self._fix.edits else None
 
     def _call_of(self, state: State) -> object:
         return (state.new.origin if state.new else self._job.origin).place
@@ -64,8 +53,8 @@ class Findings:
             self._what_happens(states),
             self._marks(states),
             cost=self._cost(states),
-            remedy=advice.for_loss(first, self._remedies),
-            fix=self._fix_for(first.old.operator),
+            remedy=self._advice.for_losses(states),
+            fix=self._advice.fix_for(first.old.operator),
             operators=[state.part.node for state in states],
         )
         return finding._replace(assumptions=(*finding.assumptions, *self._assumptions()))
@@ -124,8 +113,8 @@ class Findings:
             sentence(f"{joined(map(title, heads))} would run with {now}."),
             [(_setting_behind(first), "set here"), *((head.origin, "") for head in heads)],
             cost="The restore fails, even with `--allowNonRestoredState`.",
-            remedy=advice.for_conflict(first, self._remedies),
-            fix=self._fix_for(first.saved),
+            remedy=self._advice.for_conflict(first),
+            fix=self._advice.fix_for(first.saved),
             operators=heads,
         )
 

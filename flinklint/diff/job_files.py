@@ -49,19 +49,24 @@ def compare_files(
                 Revision(after, new.result, new_code),
             )
             yield compare_jobs(*revisions, acknowledged)
-    for before, after in () if obstacle else pairs:
-        if before and not after:
-            yield JobDiff(before.path, None, Verdict.REMOVED_JOB, before.graph.name)
-        elif after and not before:
-            yield JobDiff(None, after.path, Verdict.NEW_JOB, after.graph.name)
+    if not obstacle:
+        yield from _without_counterpart(pairs)
+
+
+def _without_counterpart(pairs: Sequence[tuple[Job | None, Job | None]]) -> Iterator[JobDiff]:
+    for old, new in pairs:
+        if old and not new:
+            yield JobDiff(old.path, None, Verdict.REMOVED_JOB, old.graph.name)
+        elif new and not old:
+            yield JobDiff(None, new.path, Verdict.NEW_JOB, new.graph.name)
 
 
 def _obstacle(old: Reading | None, new: Reading) -> JobDiff | None:
     """A job that could not be built, in either revision. A new one has no state to lose."""
-    if old is None:
+    if old is None and isinstance(new.result, JobFile):
         return None if new.jobs else JobDiff(None, new.path, Verdict.NEW_JOB)
     findings = [*_unbuilt(new)]
-    if reasons := [*_why_unbuilt(old)]:
+    if old and (reasons := [*_why_unbuilt(old)]):
         cause = f"Cannot tell what the old revision saved. {reasons[0]}"
         gap = Gap(cause, FLINK, "Compare with a dump of the job that is running.")
         findings.append(incomplete_analysis.finding(gap, Level.WARNING, Place.at(new.path)))
@@ -69,7 +74,7 @@ def _obstacle(old: Reading | None, new: Reading) -> JobDiff | None:
         return None
     rejected = any(finding.rule == job_rejected.NAME for finding in findings)
     verdict = Verdict.REJECTED if rejected else Verdict.CANNOT_TELL
-    return JobDiff(old.path, new.path, verdict, findings=findings)
+    return JobDiff(old.path if old else None, new.path, verdict, findings=findings)
 
 
 def _unbuilt(reading: Reading) -> Iterator[Finding]:

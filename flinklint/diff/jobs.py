@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from flinklint.diff.acknowledgements import Acknowledgements
+from flinklint.diff.advice import Advice
 from flinklint.diff.changes import list_changes, moved_vertices
 from flinklint.diff.default_parallelism import dependence_of, uses_default_parallelism
 from flinklint.diff.doubts import doubts_about
@@ -22,7 +23,10 @@ def compare_jobs(old: Revision, new: Revision, acknowledged: Acknowledgements) -
     dependence = dependence_of(restore)
     worst = dependence.restore if dependence else restore
     states, errors = _judged(worst, acknowledged)
-    doubts = [*doubts_about(restore), *(map(dependence.hedged, errors) if dependence else ())]
+    doubts = [
+        *doubts_about(restore, Advice(restore)),
+        *(map(dependence.hedged, errors) if dependence else ()),
+    ]
     rejections = list(job_rejected.check(new.job))
     if dependence and errors:
         states = [s._replace(fate=Fate.UNKNOWN) if s.is_loss else s for s in states]
@@ -36,7 +40,7 @@ def compare_jobs(old: Revision, new: Revision, acknowledged: Acknowledgements) -
         new.job.graph.name,
         new.job.conditions or old.job.conditions,
         [*errors, *acknowledged.unacknowledged([*rejections, *doubts])],
-        states,
+        sorted(states, key=lambda state: list(Fate).index(state.fate)),
         list_changes(restore.pairing),
         list(moved_vertices(restore.pairing)),
         (old.job.graph.slots, new.job.graph.slots),
@@ -46,7 +50,7 @@ def compare_jobs(old: Revision, new: Revision, acknowledged: Acknowledgements) -
 
 def _judged(restore: Restore, acknowledged: Acknowledgements) -> tuple[list[State], list[Finding]]:
     """The states, with acknowledged losses as dropped, and the errors that remain."""
-    findings = Findings(restore)
+    findings = Findings(restore, Advice(restore))
     losses = list(findings.of_losses([s for s in restore.losses if not acknowledged.drops(s)]))
     errors = acknowledged.unacknowledged([*(f for f, _ in losses), *findings.of_conflicts()])
     standing = {(error.rule, error.primary.place) for error in errors}

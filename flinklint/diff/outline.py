@@ -9,7 +9,7 @@ from flinklint.generator.job_graph import StreamConfig
 from flinklint.generator.operators import Trait
 from flinklint.generator.stream_graph import StreamEdge, StreamNode
 from flinklint.job import Job
-from flinklint.rules.steps import Step
+from flinklint.rules.steps import Step, steps
 from flinklint.rules.wording import title
 
 _UNCERTAIN = Trait.GENERIC | Trait.OPAQUE | Trait.PLANNED
@@ -23,6 +23,8 @@ class Part:
         self.name = step.name
         self.origin = step.origin
         self.traits = step.traits
+        if isinstance(step, StreamNode) and not Trait.HIDDEN & steps(step)[0].traits:
+            self.traits &= ~Trait.HIDDEN  # a fused operator has the traits of all its steps
         self.operator = operator
         self.node = operator.node
         self.leads = leads
@@ -84,8 +86,8 @@ class Outline:
 
 def _parts(operator: StreamConfig, split_fused: bool) -> Iterator[Part]:
     node = operator.node
-    steps: tuple[Step, ...] = node.parts if split_fused and len(node.parts) > 1 else (node,)
-    return (Part(step, operator, step is steps[0]) for step in steps)
+    own: tuple[Step, ...] = node.parts if split_fused and len(node.parts) > 1 else (node,)
+    return (Part(step, operator, step is own[0]) for step in own)
 
 
 def _creation(part: Part) -> int:

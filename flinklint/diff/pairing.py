@@ -6,6 +6,7 @@ first, in linear time. The few that are left are weighed against each other.
 
 import difflib
 import itertools
+import operator
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import NamedTuple
 
@@ -102,7 +103,7 @@ class Pairing:
     def _candidates(self, features: dict[Part, _Features]) -> Iterable[tuple[Part, Part]]:
         pairs: dict[tuple[Part, Part], None] = {}
         for index in map(_Features._fields.index, _WEIGHTS):
-            for old, new in self._buckets(features, lambda own, index=index: own[index]):
+            for old, new in self._buckets(features, operator.itemgetter(index)):
                 few = len(old) * len(new) <= _MOST_RIVALS
                 pairs |= dict.fromkeys(
                     itertools.product(old, new) if few else zip(old, new, strict=False)
@@ -172,9 +173,9 @@ def _resemblance(old: _Features, new: _Features) -> float:
 def _best_matching(rivals: "nx.Graph[int]", tangle: set[int]) -> Iterable[tuple[int, int]]:
     if 2 < len(tangle) <= _MOST_WEIGHED:
         return nx.max_weight_matching(rivals.subgraph(tangle).copy())
-    heaviest_first = sorted(rivals.edges(tangle, data="weight"), key=lambda edge: -edge[2])
+    heaviest_first = sorted(rivals.edges(tangle), key=lambda edge: -rivals.edges[edge]["weight"])
     pairs, taken = [], set[int]()
-    for one, other, _ in heaviest_first:
+    for one, other in heaviest_first:
         if taken.isdisjoint((one, other)):
             taken.update((one, other))
             pairs.append((one, other))

@@ -13,6 +13,7 @@ from flinklint.diff.states import Fate, State
 from flinklint.edits import Action, CallEdit
 from flinklint.generator.job_graph import JobVertex, StreamConfig
 from flinklint.generator.operators import Trait
+from flinklint.provenance.unknown import Unknown
 from flinklint.rules.restoring import assign_states
 
 # The old operator or vertex that an edit is for. Those stay the same from one rebuild to the next.
@@ -130,9 +131,12 @@ def _key_groups(restore: Restore) -> Proposals:
         setting = vertex.running_parallelism if outgrown else vertex.max_parallelism
         method = "set_parallelism" if outgrown else "set_max_parallelism"
         groups = key_groups(saved)
-        if setting and setting.origin.label == method and isinstance(groups, int):
-            place = setting.origin.place
-            yield saved, place and CallEdit(Action.REPLACE, place, f"{method}({groups})")
+        if isinstance(groups, Unknown) or clash is Clash.UNKNOWN:
+            continue
+        if clash is Clash.MIXED and (place := vertex.head.node.origin.place):
+            yield saved, CallEdit(Action.APPEND, place, f"{method}({groups})")
+        elif setting and setting.origin.label == method and (place := setting.origin.place):
+            yield saved, CallEdit(Action.REPLACE, place, f"{method}({groups})")
 
 
 def _for_a_dump(restore: Restore) -> Remedies:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:  # these load networkx, which a commit that touches no job doe
 
 
 class Verdict(Enum):
-    """Each value follows the name of a job."""
+    """The worst first. Each value follows the name of a job."""
 
     FAILS = "the restore fails"
     REJECTED = "Flink rejects the new job"

@@ -40,7 +40,10 @@ def diff_revisions(
     pairs: list[Pair] = [(before, after) for before, after in found if before and after]
     gone = [before for before, after in found if before and not after and before.path not in failed]
     added = [after for before, after in found if after and not before and after.path not in failed]
-    pairs += follow_renames(gone, added)
+    broken = {
+        new.result.place.path for _, new in pairs if new and not isinstance(new.result, JobFile)
+    }
+    pairs += follow_renames(gone, [new for new in added if new.path not in broken])
     chosen = [pair for pair in pairs if any(_is_wanted(side, wanted) for side in pair if side)]
     return _compare(chosen, drops, faults)
 
@@ -52,8 +55,8 @@ def _read_named(given: Path, workspace: Workspace, faults: list[Fault]) -> Readi
     loaded = job_files_in(Request([given]), workspace)
     faults += loaded.faults
     own = [job_file for job_file in loaded.job_files if job_file.path == path]
-    if results := [*own, *loaded.problems]:
-        return Reading(path, results[0], workspace)
+    if own or loaded.problems:
+        return Reading(path, own[0] if own else loaded.problems[0], workspace)
     if not loaded.faults:
         raise UsageError(f"{given}: There is no job in this file.")
     return None

@@ -18,13 +18,14 @@ def may_have_changed(old: Revision, new: Revision, pairing: Pairing) -> bool:
     """Where the graph is only approximate, any edit may change it without our seeing that."""
     if old.job.form is not new.job.form or not _same_graph(pairing):
         return True
-    if not (is_approximate(old.job) or is_approximate(new.job)):
+    if not (_is_approximate(old.job) or _is_approximate(new.job)):
         return False
     return _inputs(old) != _inputs(new)
 
 
-def is_approximate(job: Job) -> bool:
-    return any(node.traits & _APPROXIMATE for node in job.graph.stream_graph.nodes)
+def _is_approximate(job: Job) -> bool:
+    graph = job.graph.stream_graph
+    return not graph.recorded and any(node.traits & _APPROXIMATE for node in graph.nodes)
 
 
 def comparable(setting: Setting[object] | None) -> Hashable:

@@ -14,6 +14,8 @@ from flinklint.rules.restoring import Handover
 
 
 class Fate(Enum):
+    """The worst first."""
+
     LOST = "lost"
     HANDED_OVER = "handed over"
     UNKNOWN = "cannot tell"

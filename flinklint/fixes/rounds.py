@@ -23,6 +23,8 @@ ScriptAt = Callable[[Path], ScriptText]
 # The change for one finding, if there is one. May raise CannotEdit or Unsafe.
 Planner = Callable[[Finding, ScriptAt], Change | None]
 
+_MOST_TRIES = 64  # for one job in one round; each costs an analysis
+
 
 class Fixed(NamedTuple):
     """The new contents of files, not yet written.
@@ -104,7 +106,9 @@ class _Round:
         """All the changes at once if they hold together; else each half on top of what held."""
         kept: list[Change] = []
         pending = [changes]
-        while pending:
+        for _ in range(_MOST_TRIES):
+            if not pending:
+                break
             batch = pending.pop()
             try:
                 self._fixed.contents.update(trial.contents_after([*kept, *batch]))
@@ -114,6 +118,8 @@ class _Round:
                     self._refuse(batch[0].findings, refusal)
                 else:
                     pending += batch[len(batch) // 2 :], batch[: len(batch) // 2]
+        untried = [finding for batch in pending for change in batch for finding in change.findings]
+        self._refuse(untried, CannotEdit("Too many other edits to this job failed to try it."))
         self._fixed.applied.extend(finding for change in kept for finding in change.findings)
 
     def _refuse(self, findings: Sequence[Finding], refusal: CannotEdit | Unsafe) -> None:

@@ -64,7 +64,7 @@ class ScriptText:
     @functools.cached_property
     def tokens(self) -> Sequence[Token]:
         """The code's tokens, with no comments and no line breaks inside statements."""
-        lines = (re.sub(r"\r$", "\n", line) for line in self._lines)
+        lines = (re.sub(r"\r\Z", "\n", line) for line in self._lines)
         try:
             return [
                 Token(kind, text, self.offset(row, column + 1), self.offset(last, end + 1))

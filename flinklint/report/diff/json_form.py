@@ -22,7 +22,9 @@ def render_json(report: DiffReport) -> str:
         "serializers_compared": False,
         "findings": [describe_finding(finding) for finding in report.findings],
         "jobs": [_job(job) for job in report.jobs],
-        "faults": [{"path": shown(path), "description": text} for path, text in report.faults],
+        "faults": [
+            {"path": shown(fault.path), "message": fault.message} for fault in report.faults
+        ],
     }
     return json.dumps(document, indent=2)
 
@@ -56,7 +58,9 @@ def _state(state: "State") -> Data:
 
 
 def _operator(part: "Part | None") -> Data | None:
-    return part and {"name": part.name, "id": part.id, "uid": part.uid, **_place(part.origin.place)}
+    if part is None:
+        return None
+    return {"name": part.name, "id": part.id, "uid": part.uid, **_place(part.origin.place)}
 
 
 def _place(place: Place | None) -> Data:
@@ -64,4 +68,4 @@ def _place(place: Place | None) -> Data:
 
 
 def _path(path: Path | None) -> str | None:
-    return path and shown(path)
+    return shown(path) if path else None

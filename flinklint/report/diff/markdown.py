@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from flinklint.diff.results import DiffReport, JobDiff
+from flinklint.diff.results import DiffReport, JobDiff, Verdict
 from flinklint.findings import Finding
 from flinklint.report.diff import rows
 from flinklint.report.paths import located
@@ -18,7 +18,7 @@ def render_markdown(report: DiffReport) -> str:
     head = ["## flinklint diff", rows.summary(report)]
     head += (f"flinklint failed on {_code(fault.path.name)}." for fault in report.faults)
     room = _LONGEST
-    jobs = sorted(report.jobs, key=lambda job: list(type(job.verdict)).index(job.verdict))
+    jobs = sorted(report.jobs, key=lambda job: list(Verdict).index(job.verdict))
     for index, job in enumerate(jobs):
         section = "\n\n".join(_job(job))
         room -= len(section)

@@ -35,9 +35,7 @@ def qualifiers(job: JobDiff) -> str:
 
 
 def state_rows(job: JobDiff) -> list[Row]:
-    """The worst first."""
-    states = sorted(job.states, key=lambda state: list(type(state.fate)).index(state.fate))
-    return _capped([(state.fate.value, _operator(state), _ids(state)) for state in states])
+    return _capped([(state.fate.value, _operator(state), _ids(state)) for state in job.states])
 
 
 def change_rows(job: JobDiff) -> list[Row]:

@@ -30,13 +30,13 @@ def _job(job: JobDiff, style: Style) -> Iterator[str]:
         verdict = style.good(verdict)
     else:
         verdict = style.level(_LEVELS.get(job.verdict, Level.NOTE), verdict)
-    qualifiers = f" ({printable(text)})" if (text := rows.qualifiers(job)) else ""
-    yield f"{style.bold(printable(' → '.join(rows.subject(job))))}{qualifiers}: {verdict}"
+    yield f"{style.bold(printable(' → '.join(rows.subject(job))))}: {verdict}"
+    named = [("job", text)] if (text := rows.qualifiers(job)) else []
     states = [
         (f"state {fate}", f"{operator}: {ids}") for fate, operator, ids in rows.state_rows(job)
     ]
     changes = [(kind, f"{text} ({at})" if at else text) for kind, text, at in rows.change_rows(job)]
-    yield from _listing([*states, *changes], style)
+    yield from _listing([*named, *states, *changes], style)
     for note in rows.notes(job):
         yield from (f"  {line}" for line in wrapped(printable(note), COLUMNS - 2))
 
