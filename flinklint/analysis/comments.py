@@ -63,7 +63,7 @@ class Comments:
             text = script_text(path, self._files) or ""
             self._by_file[path] = _parsed(path, text, kind_of(path, self._files))
             for suppression in self._by_file[path]:
-                for line in suppression.lines or [None]:
+                for line in [None] if suppression.is_for_the_file else suppression.lines:
                     self._covering.setdefault((path, line), []).append(suppression)
         return self._by_file[path]
 

@@ -24,7 +24,8 @@ class Suppression(NamedTuple):
 
     place: Place
     rules: Mapping[str, Place]
-    lines: range | None  # None for the whole file
+    lines: range
+    is_for_the_file: bool
 
 
 def suppressions_in(path: Path, text: str, kind: Kind = Kind.PYTHON) -> list[Suppression]:
@@ -102,4 +103,4 @@ def _suppression(path: Path, line: int, match: re.Match[str], covered: range) ->
         for name in re.finditer(r"[^\s,]+", match["rules"] or "")
     }
     place = Place.at(path, line, match.start() + 1, len(match[0].rstrip()))
-    return Suppression(place, rules, None if match["file"] else covered)
+    return Suppression(place, rules, covered, bool(match["file"]))

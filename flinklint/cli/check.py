@@ -80,7 +80,12 @@ def _rules_option(name: str, help: str) -> Callable[[Callable[..., None]], Calla
 @stdin_filename_option
 @click.option("--force-exclude", is_flag=True, help="Apply `exclude` to named paths too.")
 @click.option("--skip-unrelated", is_flag=True, help="Pass over named files that bear on no job.")
-@click.option("--workers", type=click.IntRange(min=1), metavar="N", help="[default: one a core]")
+@click.option(
+    "--workers",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Processes to use. [default: all cores]",
+)
 def check(
     *,
     paths: Sequence[Path],

@@ -42,7 +42,9 @@ class Excerpt:
         for path in dict.fromkeys(label.place.path for label in self._labels):
             labels = [label for label in self._labels if label.place.path == path]
             if self._sources.quotable_line(path, labels[0].place.line) is None:
-                yield from map(self._unquoted, labels)
+                yield from (
+                    self._unquoted(one) for one in labels if one.text or one is self._labels[0]
+                )
             else:
                 yield self._arrow(labels[0].place)
                 yield self._row("")

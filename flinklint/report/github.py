@@ -29,6 +29,7 @@ def _command(finding: Finding, workspace: Workspace) -> str:
     related = (
         printable(f"{workspace.repository_path(where.path)}:{where.line}: {text}")
         for where, text in finding.related
+        if text
     )
     listed = ",".join(
         f"{key}={str(value).translate(_IN_PROPERTY)}" for key, value in properties.items()
