@@ -6,6 +6,7 @@ from conformance.random_jobs.dice import Dice
 from conformance.random_jobs.settings import slot_group_with_resources
 
 _CHECKPOINTING = "execution.checkpointing."
+_OVERRIDES = "pipeline.jobvertex-parallelism-overrides"  # parsed on the cluster alone
 _SHUFFLES = ("BLOCKING", "PIPELINED", "PIPELINED", "HYBRID_FULL", "HYBRID_SELECTIVE")
 # Each key with the chance that a job sets it, and its values. Old spellings are among the keys.
 _OPTIONS: dict[str, tuple[float, tuple[str, ...]]] = {
@@ -18,7 +19,7 @@ _OPTIONS: dict[str, tuple[float, tuple[str, ...]]] = {
     "pipeline.auto-generate-uids": (0.01, ("false",)),
     "pipeline.vertex-name-include-index-prefix": (0.1, ("true",)),
     "pipeline.vertex-description-mode": (0.15, ("CASCADING", "cascading", "TREE")),
-    "pipeline.jobvertex-parallelism-overrides": (0.02, ("bc764cd8ddf7a0cff126f51c16239658:3",)),
+    _OVERRIDES: (0.02, ("bc764cd8ddf7a0cff126f51c16239658:3",)),
     "python.operator-chaining.enabled": (0.1, ("false",)),
     "python.execution-mode": (0.06, ("thread", "process")),
     "python.fn-execution.memory.managed": (0.02, ("false",)),
@@ -85,7 +86,7 @@ _JOB_CALLS = {
 def create_environment(dice: Dice, mode: str) -> Iterator[str]:
     """Statements that make `env`, in one of the runtime modes."""
     options = {
-        key: "sometimes" if dice.mistake() else dice.choice(values)
+        key: "sometimes" if dice.mistake() and key != _OVERRIDES else dice.choice(values)
         for key, (probability, values) in _OPTIONS.items()
         if dice.uses("options", probability)
     }

@@ -13,6 +13,7 @@ from flinklint.capture.nodes import Nodes
 from flinklint.capture.steps import Steps
 from flinklint.frontend.dumps.secrets import redacted
 from flinklint.frontend.dumps.stream_graph_format import FORMAT, FORMAT_VERSION
+from flinklint.generator.versions import FlinkVersion
 
 _ALWAYS_WRITTEN = ("inputs", "traits")
 
@@ -54,7 +55,8 @@ class _JobWriter:
     def job(self, submission: SubmissionFacts) -> Data:
         graph, job_graph = submission["stream_graph"], submission["job_graph"]
         history = History(self.facts["calls"][: submission["call"] + 1])
-        options = RecordedOptions(submission, self.cluster, history, self.sites)
+        version = FlinkVersion.parse(self.facts["flink_version"])
+        options = RecordedOptions(submission, version, self.cluster, history, self.sites)
         steps = Steps(submission["transformations"], history, options, self.sites)
         facts = sorted(graph["nodes"], key=lambda node: node["id"])
         ancestry = steps_by_node(facts, steps.by_id, self.submitted)

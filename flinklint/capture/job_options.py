@@ -9,6 +9,7 @@ from flinklint.capture.history import History
 from flinklint.capture.job_form import Data
 from flinklint.frontend.dumps.stream_graph_format import DEFAULT_WIDTH
 from flinklint.generator import options
+from flinklint.generator.versions import FlinkVersion
 from flinklint.provenance.origin import Authority
 
 _TABLE_PARALLELISM = "table.exec.resource.default-parallelism"
@@ -23,28 +24,20 @@ class Cluster(NamedTuple):
 
 class RecordedOptions:
     def __init__(
-        self, submission: SubmissionFacts, cluster: Cluster, history: History, sites: CallSites
+        self,
+        submission: SubmissionFacts,
+        version: FlinkVersion,
+        cluster: Cluster,
+        history: History,
+        sites: CallSites,
     ) -> None:
-        graph = submission["stream_graph"]
-        settings = submission["settings"] | graph["execution_settings"]
-        settings |= graph["checkpoint_settings"]
-        self.values = {key: text for key, text in sorted(settings.items()) if _is_kept(key, text)}
-        # Older releases keep this outside any configuration.
-        self.values = {
-            key: text
-            for key, text in self.values.items()
-            if options.KNOWN[key] is not options.CHAINING
-        }
-        if not graph["chaining"]:
-            self.values[options.CHAINING.key] = "false"
-        widths = (
-            settings.get(key, "") for key in (options.DEFAULT_PARALLELISM.key, _TABLE_PARALLELISM)
-        )
+        settings = _settings(submission, version)
+        default = settings.get(options.DEFAULT_PARALLELISM.key, "")
+        widths = (default, settings.get(_TABLE_PARALLELISM, ""))
         self.default_widths = {int(width) for width in widths if width.isdecimal()}
-        if cluster.stand_in and self.values[options.DEFAULT_PARALLELISM.key] == str(
-            cluster.stand_in
-        ):
-            del self.values[options.DEFAULT_PARALLELISM.key]
+        if default == str(cluster.stand_in):
+            del settings[options.DEFAULT_PARALLELISM.key]
+        self.values = {key: settings[key] for key in sorted(settings) if key in options.KNOWN}
         self._cluster = cluster
         self._cluster_keys = set(map(options.current_key, cluster.configuration))
         self._history = history
@@ -60,12 +53,16 @@ class RecordedOptions:
         return self._sites.origin(Authority.CLUSTER if on_cluster else Authority.JOB)
 
 
-def _is_kept(key: str, text: str) -> bool:
-    """Flink marks some options as unset with a value that it would not take itself."""
-    if key not in options.KNOWN:
-        return False
-    try:
-        options.KNOWN[key].parse(text)
-    except ValueError:
-        return False
-    return True
+def _settings(submission: SubmissionFacts, version: FlinkVersion) -> dict[str, str]:
+    """Older releases keep some settings apart from the environment's configuration."""
+    graph = submission["stream_graph"]
+    merged = submission["settings"] | graph["execution_settings"] | graph["checkpoint_settings"]
+    settings = {
+        key: text
+        for key, text in merged.items()
+        if version.reads(key) and key not in options.CHAINING.keys
+    }
+    if not graph["chaining"]:
+        settings[options.CHAINING.key] = "false"
+    # A negative duration is Flink's own mark for "off", and no value that it would take.
+    return {key: text for key, text in settings.items() if not text.startswith("-")}

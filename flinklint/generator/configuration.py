@@ -1,6 +1,6 @@
 """Flink's Configuration, with the origin of every entry."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TypeVar
 
 from flinklint.generator import options
@@ -14,19 +14,20 @@ T = TypeVar("T")
 
 
 class Configuration:
-    """Entries are text, as in Flink. Old key names are stored under the current one."""
+    """Entries are text under the key that was given, as in Flink."""
 
     def __init__(self, entries: Mapping[str, Setting[str | Unknown]] | None = None) -> None:
         self.entries = dict(entries or {})
 
     def set(self, key: str, value: object, origin: Origin) -> None:
         text = str(value).lower() if isinstance(value, bool) else str(value)
-        self.entries[options.current_key(key)] = Setting(
-            value if isinstance(value, Unknown) else text, origin
-        )
+        self.entries[key] = Setting(value if isinstance(value, Unknown) else text, origin)
 
     def raw(self, key: str) -> Setting[str | Unknown] | None:
-        return self.entries.get(options.current_key(key))
+        for spelling in options.KNOWN[key].keys if key in options.KNOWN else (key,):
+            if spelling in self.entries:
+                return self.entries[spelling]
+        return None
 
     def overridden_by(self, other: "Configuration") -> "Configuration":
         return Configuration(self.entries | other.entries)
@@ -36,7 +37,7 @@ class Configuration:
 
     def get(self, option: Option[T]) -> Setting[T]:
         """The option's value; its default where it is unset or unknown (see `unknown_entries`)."""
-        entry = self.entries.get(option.key)
+        entry = self.raw(option.key)
         if entry is None or isinstance(entry.value, Unknown):
             return Setting(option.default)
         try:
@@ -45,9 +46,14 @@ class Configuration:
             reason = f"`{entry.value}` is not a valid value for `{option.key}`."
             raise JobRejected(reason, entry.origin, f"Give {error}.") from None
 
+    def validate(self, read: Iterable[Option[object]]) -> None:
+        """Flink refuses a bad value when it reads the option, whether or not that matters."""
+        for option in read:
+            self.get(option)
+
     def width(self, option: Option[int]) -> Setting[int | Unknown] | None:
         """A parallelism or max parallelism, which may be unknown; None unless it is positive."""
-        entry = self.entries.get(option.key)
+        entry = self.raw(option.key)
         if entry is not None and isinstance(entry.value, Unknown):
             return Setting(entry.value, entry.origin)
         setting = self.get(option)
@@ -60,6 +66,6 @@ class Configuration:
     def unknown_entries(self) -> Iterator[tuple[str, Unknown, Origin]]:
         """The options that shape the graph, and for which a default had to stand in."""
         for option in options.SHAPING:
-            entry = self.entries.get(option.key)
+            entry = self.raw(option.key)
             if entry is not None and isinstance(entry.value, Unknown):
                 yield option.key, entry.value, entry.origin

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from flinklint.generator import options, versions
+from flinklint.generator.checkpointing import unaligned_requested
 from flinklint.generator.configuration import Configuration
 from flinklint.generator.operators import Trait
 from flinklint.generator.partitioners import GlobalExchangeMode
@@ -44,7 +45,7 @@ def configure_job_mode(stream_graph: StreamGraph, batch: bool) -> None:
         shuffle_mode = configuration.get(options.BATCH_SHUFFLE_MODE).value
         stream_graph.exchange_mode = GlobalExchangeMode[shuffle_mode.replace("EXCHANGES", "EDGES")]
     elif (approximate := configuration.get(options.APPROXIMATE_LOCAL_RECOVERY)).value:
-        if (unaligned := configuration.get(options.UNALIGNED_CHECKPOINTS)).value:
+        if (unaligned := unaligned_requested(stream_graph)).value:
             raise JobRejected(
                 "Approximate local recovery cannot be combined with unaligned checkpoints.",
                 approximate.origin,
@@ -72,7 +73,7 @@ def block_edges_for_slot_resources(stream_graph: StreamGraph, origin: Origin) ->
 
 def _require_sorted_inputs(configuration: Configuration) -> None:
     sorted_inputs, origin = configuration.get(options.SORTED_INPUTS)
-    if not sorted_inputs and configuration.get(options.BATCH_STATE_BACKEND).value:
+    if configuration.get(options.BATCH_STATE_BACKEND).value and not sorted_inputs:
         raise JobRejected(
             "The batch state backend needs sorted inputs.",
             origin,

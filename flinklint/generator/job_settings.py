@@ -13,10 +13,20 @@ _LOCATIONS = (options.JARS, options.CLASSPATHS, options.CACHED_FILES, options.SA
 
 def artifacts(configuration: Configuration) -> Artifacts:
     return Artifacts(
-        cached_files=configuration.get(options.CACHED_FILES).value,
-        jars=configuration.get(options.JARS).value,
-        classpaths=configuration.get(options.CLASSPATHS).value,
+        cached_files=tuple(map(_location, configuration.get(options.CACHED_FILES).value)),
+        jars=tuple(map(_location, configuration.get(options.JARS).value)),
+        classpaths=tuple(map(_location, configuration.get(options.CLASSPATHS).value)),
     )
+
+
+def _location(url: str) -> str:
+    """As Java prints a URL, but without the user and password."""
+    scheme, slashes, rest = url.partition("://")
+    authority, slash, path = rest.partition("/")
+    if not slashes:
+        return url
+    host = authority.rpartition("@")[2]
+    return f"{scheme}:{'//' if host else ''}{host}{slash}{path}"
 
 
 def job_configuration(configuration: Configuration) -> dict[str, str]:

@@ -25,7 +25,8 @@ class Option(Generic[T_co]):
         self.key = key
         self.parse = parse
         self.default = default
-        KNOWN.update(dict.fromkeys((key, *old_keys), self))
+        self.keys = (key, *old_keys)  # of those that are set, the first counts
+        KNOWN.update(dict.fromkeys(self.keys, self))
 
 
 def current_key(key: str) -> str:
@@ -112,7 +113,10 @@ CHECKPOINTS_AFTER_TASKS_FINISH = Option(
     "execution.checkpointing.checkpoints-after-tasks-finish.enabled",
 )
 APPROXIMATE_LOCAL_RECOVERY = Option(
-    "execution.checkpointing.approximate-local-recovery", boolean, False
+    "execution.state-recovery.approximate-local-recovery",
+    boolean,
+    False,
+    "execution.checkpointing.approximate-local-recovery",
 )
 
 SAVEPOINT_PATH: Option[str | None] = Option(

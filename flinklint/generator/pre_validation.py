@@ -1,7 +1,7 @@
 """preValidate: what cannot be combined with checkpointing."""
 
 from flinklint.generator import options, versions
-from flinklint.generator.checkpointing import checkpointing_enabled
+from flinklint.generator.checkpointing import checkpointing_enabled, unaligned_requested
 from flinklint.generator.operators import Trait
 from flinklint.generator.partitioners import Partitioner
 from flinklint.generator.rejection import JobRejected
@@ -24,7 +24,7 @@ def pre_validate(stream_graph: StreamGraph) -> None:
 
 
 def _reject_unaligned_custom_partitioners(stream_graph: StreamGraph) -> None:
-    unaligned, origin = stream_graph.configuration.get(options.UNALIGNED_CHECKPOINTS)
+    unaligned, origin = unaligned_requested(stream_graph)
     forced = options.FORCE_UNALIGNED_CHECKPOINTS
     if not unaligned or stream_graph.configuration.get(forced).value:
         return

@@ -44,6 +44,7 @@ def generate_stream_graph(
             "Add an operator or a sink before this call. A source alone does not count, and each "
             "submission empties the environment.",
         )
+    configuration.validate((options.VERTEX_DESCRIPTION_MODE, options.AUTO_PARALLELISM))
     batch = should_execute_in_batch_mode(transformations, configuration)
     graph = StreamGraph(_job_name(configuration, batch), configuration.copy(), version)
     graph.slot_group_resources.update(slot_group_resources)

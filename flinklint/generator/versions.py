@@ -19,6 +19,9 @@ class FlinkVersion(NamedTuple):
     def has(self, behaviour: "Releases") -> bool:
         return behaviour.since <= self < behaviour.before
 
+    def reads(self, key: str) -> bool:
+        return self.has(OPTION_KEYS.get(key, Releases()))
+
 
 class Releases(NamedTuple):
     """The releases that show one behaviour."""
@@ -57,10 +60,29 @@ SINK_PARALLELISM_ALWAYS_CONFIGURED = Releases(before=(1, 19))
 PARALLELISM_OVERRIDES_APPLIED = Releases(since=(1, 17), before=(2, 0))
 EMPTY_UID_REJECTED = Releases(since=(2, 0))
 DYNAMIC_GRAPH_BUILT_ON_CLUSTER = Releases(since=(2, 0))
+UNALIGNED_KEPT_WITHOUT_EXACTLY_ONCE = Releases(since=(2, 0), before=(2, 2))
+UNALIGNED_NEVER_SEEN_WITHOUT_EXACTLY_ONCE = Releases(since=(2, 2))
+CHECKPOINT_INTERVAL_RAISED_TO_PAUSE = Releases(since=(2, 3))
+
+# Keys that other releases ignore
+OPTION_KEYS = {
+    "pipeline.operator-chaining.enabled": Releases(since=(1, 18)),
+    "pipeline.operator-chaining.chain-operators-with-different-max-parallelism": (
+        MAX_PARALLELISM_MAY_BREAK_CHAINS
+    ),
+    "execution.checkpointing.approximate-local-recovery": Releases(since=(1, 19)),
+    "execution.checkpointing.checkpoints-after-tasks-finish": Releases(since=(1, 20)),
+    "execution.state-recovery.approximate-local-recovery": Releases(since=(1, 20)),
+    "execution.state-recovery.claim-mode": Releases(since=(1, 20)),
+    "execution.state-recovery.ignore-unclaimed-state": Releases(since=(1, 20)),
+    "execution.state-recovery.path": Releases(since=(1, 20)),
+}
 
 # The DataStream API and its connectors
 FLINK_1_API = Releases(before=(2, 0))  # read_text_file, set_state_backend and the like
 CHECKPOINT_RETENTION_API = Releases(since=(1, 20))
+CHECKPOINT_RETENTION_SETTER_FAILS = Releases(since=(1, 20), before=(2, 0))
+FAIL_ON_CHECKPOINT_ERRORS_OVERWRITES = Releases(since=(2, 0))
 ASYNC_IO_API = Releases(since=(2, 2))
 CONFIGURE_COPIES_CHOSEN_OPTIONS = Releases(before=(1, 19))
 COLLECT_SINK_HAS_UID = Releases(since=(2, 0))

@@ -33,11 +33,12 @@ class Layer(NamedTuple):
             self.arguments if upper.arguments is None else upper.arguments,
         )
 
-    def configuration(self) -> Configuration:
+    def configuration(self, version: FlinkVersion) -> Configuration:
         configuration = Configuration()
         for key, (value, origin) in self.entries:
             _require_valid(key, value, origin)
-            configuration.set(key, value, origin)
+            if version.reads(key):
+                configuration.set(key, value, origin)
         return configuration
 
     def capacity(self) -> Setting[int] | None:

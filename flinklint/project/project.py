@@ -52,10 +52,11 @@ class Project:
         layer = reduce(Layer.under, self._layers(path))
         pinned = layer.version or self._pin(path.parent)
         oldest = SUPPORTED[0] if dump else OLDEST_PYFLINK
+        version = nearest_supported(pinned.value, oldest) if pinned else NEWEST
         return Deployment(
-            nearest_supported(pinned.value, oldest) if pinned else NEWEST,
+            version,
             pinned,
-            layer.configuration(),
+            layer.configuration(version),
             layer.environment,
             tuple(layer.arguments or ()),
             layer.capacity(),

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from flinklint.frontend.dumps.recorded_vertices import RecordedVertex, read_vertices
 from flinklint.frontend.dumps.refusals import data_set_job
 from flinklint.frontend.dumps.secrets import redacted
+from flinklint.frontend.dumps.topology import UNNAMED_JOB
 from flinklint.frontend.dumps.unchaining import unchain
 from flinklint.frontend.dumps.values import Value
 from flinklint.generator import options, versions
 from flinklint.generator.configuration import Configuration
 from flinklint.generator.generate import create_job_graph
 from flinklint.generator.job_graph import JobGraph
+from flinklint.generator.operators import Trait
 from flinklint.generator.parallelism import UNDECIDED
 from flinklint.generator.stream_graph import StreamGraph
 from flinklint.job import Deployment, Form, Gap, Job
@@ -29,7 +31,7 @@ def read_job(dump: Value, deployment: Deployment, recorded: Configuration | None
     vertices = read_vertices(plan, dump.get("vertices"))
     name = dump.get("name") or plan.get("name")
     graph = StreamGraph(
-        redacted(name.text()) if name else dump.place.path.stem,
+        redacted(name.text()) if name else UNNAMED_JOB,
         _configuration(deployment.configuration, recorded or Configuration(), vertices),
         _version(deployment.version, vertices),
     )
@@ -46,7 +48,7 @@ def read_job(dump: Value, deployment: Deployment, recorded: Configuration | None
         job_graph,
         dump.origin,
         deployment,
-        gaps=_pending_operators(dump),
+        gaps=_pending_operators(dump, job_graph),
         remarks=() if vertices[0].slot_group or len(vertices) == 1 else (GROUPS_ASSUMED,),
     )
 
@@ -67,11 +69,11 @@ def _configuration(
     deployed: Configuration, recorded: Configuration, vertices: Sequence[RecordedVertex]
 ) -> Configuration:
     """The graph is built, so options can only override its parallelism or explain its chains."""
-    known = deployed.overridden_by(recorded).entries
+    known = deployed.overridden_by(recorded)
     keys = {*recorded.entries, options.PARALLELISM_OVERRIDES.key, options.CHAINING.key}
     if any(len(vertex.chain.operators) > 1 or vertex.chain.sources for vertex in vertices):
         keys.remove(options.CHAINING.key)
-    return Configuration({key: entry for key, entry in known.items() if key in keys})
+    return Configuration({key: entry for key in keys if (entry := known.raw(key))})
 
 
 def _version(
@@ -93,9 +95,15 @@ def _restore_listing(graph: JobGraph, vertices: Sequence[RecordedVertex]) -> Non
         vertex.inputs = [inputs[edge] for edge in vertex.head.node.in_edges if edge in inputs]
 
 
-def _pending_operators(dump: Value) -> tuple[Gap, ...]:
-    pending = dump.get("pending-operators")
-    if pending is None or pending.integer() <= 0:
-        return ()
-    cause = f"Flink had yet to make vertices for {pending.integer()} of this job's operators."
-    return (Gap(cause, pending.origin, "Fetch the job again when it has finished."),)
+def _pending_operators(dump: Value, graph: JobGraph) -> tuple[Gap, ...]:
+    """Flink 2 adds the vertices of a batch job as it runs. Only the job's details say so."""
+    remedy = "Fetch the job again when it has finished."
+    if (pending := dump.get("pending-operators")) and pending.integer() > 0:
+        cause = f"Flink had yet to make vertices for {pending.integer()} of this job's operators."
+        return (Gap(cause, pending.origin, remedy),)
+    if graph.stream_graph.batch and not dump.has("vertices"):
+        for vertex in graph.vertices:
+            if not (vertex.results or any(Trait.SINK in op.node.traits for op in vertex.operators)):
+                cause = "This vertex feeds no sink, so Flink may have had more vertices to make."
+                return (Gap(cause, vertex.head.node.origin, remedy),)
+    return ()

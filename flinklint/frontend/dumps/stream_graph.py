@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from flinklint.files import ProjectFiles
+from flinklint.frontend.dumps.own_version import with_own_version
 from flinklint.frontend.dumps.secrets import redacted
 from flinklint.frontend.dumps.stream_graph_calls import Calls
 from flinklint.frontend.dumps.stream_graph_format import (
@@ -23,9 +24,8 @@ from flinklint.generator.job_mode import configure_job_mode
 from flinklint.generator.partitioners import GlobalExchangeMode
 from flinklint.generator.rejection import JobRejected
 from flinklint.generator.stream_graph import StreamGraph, StreamNode
-from flinklint.generator.versions import FlinkVersion, nearest_supported
 from flinklint.job import Deployment, Form, Gap, Job, JobFile, Rejection
-from flinklint.provenance.origin import Authority, Origin, Setting
+from flinklint.provenance.origin import Authority, Origin
 
 SCRIPT_MOVED = (
     "The script of a captured job is not where it was, or has changed since. Findings that have "
@@ -41,7 +41,7 @@ def read_jobs(dump: Value, files: ProjectFiles, deployment: Deployment) -> JobFi
     _check_format(dump)
     several = dump.has("jobs")
     refuse_unknown_fields(dump, FIELDS["dump"] if several else FIELDS["dump"] | FIELDS["job"])
-    deployment = _with_own_version(dump, deployment)
+    deployment = with_own_version(dump.get("flink_version"), deployment)
     calls = Calls(dump, files)
     jobs: list[Job] = []
     rejections = []
@@ -68,19 +68,6 @@ def _job_entries(dump: Value) -> list[Value]:
     if dump.has("jobs") and not dump["jobs"].items():
         raise dump["jobs"].error("`jobs` is empty, so the dump holds no job.")
     return dump["jobs"].items() if dump.has("jobs") else [dump]
-
-
-def _with_own_version(dump: Value, deployment: Deployment) -> Deployment:
-    """The dump's release ranks above a project's pin, and below `--flink-version`."""
-    stated = dump.get("flink_version")
-    if stated is None or (deployment.pinned and deployment.pinned.origin.place is None):
-        return deployment
-    try:
-        version = FlinkVersion.parse(stated.text().partition("-")[0])
-    except ValueError:
-        raise stated.error(f"{stated.label} must be a release such as `1.20`.") from None
-    pinned = Setting(version, stated.origin)
-    return deployment._replace(version=nearest_supported(version), pinned=pinned)
 
 
 def _read_job(entry: Value, calls: Calls, deployment: Deployment) -> Job:

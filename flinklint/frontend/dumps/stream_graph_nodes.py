@@ -1,6 +1,6 @@
 """The nodes and edges of a StreamGraph dump."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from flinklint import limits
 from flinklint.frontend.dumps.secrets import redacted
@@ -31,7 +31,7 @@ def add_nodes(
     declared = {key: Declared(entry, calls, graph.configuration) for key, entry in entries.items()}
     by_id = {
         key: _node(graph, number, declared[key], cluster_default)
-        for number, key in enumerate(entries, 1)
+        for number, key in zip(_numbers(list(entries)), entries, strict=True)
     }
     graph.nodes = list(by_id.values())
     for key, node in by_id.items():
@@ -45,6 +45,12 @@ def add_nodes(
     for edge in graph.edges:
         reject_uneven_forward(edge)
     return {node: entries[key] for key, node in by_id.items()}
+
+
+def _numbers(ids: list[NodeId]) -> Sequence[int]:
+    """Flink's own where the dump has them: release 1.11 orders sources by their hash."""
+    numbers = sorted(key for key in ids if isinstance(key, int))
+    return numbers if numbers == ids else range(1, len(ids) + 1)
 
 
 def _source(entry: Value) -> Value:

@@ -57,7 +57,8 @@ class Configuration(ApiObject):
         return configuration
 
     def set_string(self, key: object, value: object) -> Self:
-        set_option(self._entries, key, value)
+        if not isinstance(key, str) or program().version.reads(key):
+            set_option(self._entries, key, value)
         return self
 
     set_integer = set_boolean = set_float = set_bytearray = set_string
@@ -94,7 +95,7 @@ class Configuration(ApiObject):
 
     def remove_config(self, key: object) -> bool:
         _touch_for(str(key))
-        return self._entries.entries.pop(options.current_key(str(key)), None) is not None
+        return self._entries.entries.pop(str(key), None) is not None
 
     def _get(self, key: object, default: object, convert: Callable[[str], object]) -> object:
         entry = self._entries.raw(key) if isinstance(key, str) else Setting(key)

@@ -1,5 +1,6 @@
 """PyFlink's StreamExecutionEnvironment."""
 
+from collections.abc import Mapping
 from typing import Self
 
 from flinklint.frontend.pyflink import sources
@@ -12,11 +13,13 @@ from flinklint.frontend.pyflink.environment_settings import (
 )
 from flinklint.frontend.pyflink.pipeline import Pipeline
 from flinklint.frontend.pyflink.refusals import in_range, reject_if_pinned, require, text
-from flinklint.frontend.pyflink.stream import DataStream
+from flinklint.frontend.pyflink.stream import DataStream, as_stream
 from flinklint.frontend.pyflink.types import AVRO_RECORD, STRING, declared
 from flinklint.generator import options, versions
 from flinklint.generator.parallelism import HIGHEST_MAX_PARALLELISM
+from flinklint.generator.rejection import JobRejected
 from flinklint.interpreter.host import ABSENT, driver
+from flinklint.provenance.origin import Setting
 from flinklint.provenance.unknown import Unknown
 
 # Methods with no bearing on the graph.
@@ -34,12 +37,38 @@ _HARMLESS_IN_FLINK_1 = """
     set_restart_strategy set_state_backend set_stream_time_characteristic
 """
 # What `configure` passes over in the releases in which it copies only the options it knows.
+_READ_AT_ONCE = (
+    options.DEFAULT_PARALLELISM,
+    options.MAX_PARALLELISM,
+    options.SCHEDULER,
+    options.CHECKPOINT_INTERVAL,
+    options.CHECKPOINT_MODE,
+    options.UNALIGNED_CHECKPOINTS,
+    options.FORCE_UNALIGNED_CHECKPOINTS,
+    options.CHECKPOINT_TIMEOUT,
+    options.CHECKPOINT_MIN_PAUSE,
+    options.CHECKPOINT_RETENTION,
+    options.MAX_CONCURRENT_CHECKPOINTS,
+    options.TOLERABLE_CHECKPOINT_FAILURES,
+    options.ALIGNED_CHECKPOINT_TIMEOUT,
+)
+_READ_TO_BE_COPIED = (
+    options.BATCH_SHUFFLE_MODE,
+    options.BATCH_STATE_BACKEND,
+    options.BUFFER_TIMEOUT,
+    options.BUFFER_TIMEOUT_ENABLED,
+    options.CHAINING,
+    options.RUNTIME_MODE,
+    options.SORTED_INPUTS,
+)
 _NOT_COPIED = (
     options.APPROXIMATE_LOCAL_RECOVERY,
     options.CLASSPATHS,
     options.FINE_GRAINED_ALL_BLOCKING,
     options.PARALLELISM_OVERRIDES,
     options.SAVEPOINT_PATH,
+    options.IGNORE_UNCLAIMED_STATE,
+    options.CLAIM_MODE,
     options.SCHEDULER_MODE,
     options.SORTED_INPUTS_MEMORY,
     options.VERTEX_DESCRIPTION_MODE,
@@ -59,7 +88,7 @@ class StreamExecutionEnvironment(ApiObject):
     def get_execution_environment(configuration: object = None) -> "StreamExecutionEnvironment":
         environment = StreamExecutionEnvironment(Pipeline())
         if configuration is not None:
-            environment._pipeline.configuration.entries.update(entries_of(configuration))
+            environment._take_in(entries_of(configuration))
         return environment
 
     # Settings
@@ -68,7 +97,16 @@ class StreamExecutionEnvironment(ApiObject):
         entries = entries_of(configuration)
         if self._pipeline.program.version.has(versions.CONFIGURE_COPIES_CHOSEN_OPTIONS):
             entries = {key: entry for key, entry in entries.items() if _configure_copies(key)}
-        self._pipeline.configuration.entries.update(entries)
+        self._take_in(entries)
+
+    def _take_in(self, entries: Mapping[str, Setting[str | Unknown]]) -> None:
+        pipeline = self._pipeline
+        pipeline.configuration.entries.update(entries)
+        chosen = pipeline.program.version.has(versions.CONFIGURE_COPIES_CHOSEN_OPTIONS)
+        try:
+            pipeline.configuration.validate(_READ_AT_ONCE + _READ_TO_BE_COPIED * chosen)
+        except JobRejected as error:
+            raise pipeline.program.reject(error) from None
 
     def get_config(self) -> ExecutionConfig:
         return ExecutionConfig(self._pipeline.configuration)
@@ -162,9 +200,7 @@ class StreamExecutionEnvironment(ApiObject):
 
     def create_input(self, input_format: object, type_info: object = None) -> DataStream:
         if driver().class_names(input_format)[:1] != ("AvroInputFormat",):
-            from flinklint.frontend.pyflink.opaque import unknown_stream
-
-            return unknown_stream(self._pipeline, Unknown("an input format of Java's"))
+            return as_stream(Unknown("an input format of Java's"))
         record_type = AVRO_RECORD if type_info is None else declared(type_info)
         return DataStream(sources.from_files(self._pipeline, "Custom File source", record_type))
 
