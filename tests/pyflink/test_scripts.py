@@ -308,3 +308,49 @@ def test_too_many_operators_are_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "OPERATORS", 50)
     with pytest.raises(UnreadableInput, match="more than 50 operators"):
         read_body("ids = numbers()\nfor _ in range(60):\n    ids = ids.map(str)", tmp_path)
+
+
+def test_a_later_batch_job_starts_from_the_cache(tmp_path):
+    body = """
+        env.set_runtime_mode(RuntimeExecutionMode.BATCH)
+        cached = numbers().map(str, Types.STRING()).cache()
+        cached.print()
+        env.execute()
+        cached.print()
+    """
+    first, second = read_body(body, tmp_path).jobs
+    assert "CacheWrite" in names(first)
+    assert names(second) == ["CacheRead -> Sink: Print to Std. Out"]
+
+
+def test_a_probe_for_a_removed_method_in_a_helper_is_no_rejection(tmp_path):
+    source = f"{PRELUDE}if hasattr(env, 'set_state_backend'):\n    env.set_state_backend(None)\n"
+    assert read_with(source, tmp_path, version="2.3")[1:4] == ([], [], [])
+
+
+def test_a_refusal_that_is_swallowed_before_any_operator_exists_is_reported(tmp_path):
+    body = """
+        try:
+            env.enable_checkpointing(1)
+            env.execute()
+        except Exception:
+            pass
+    """
+    (rejection,) = unsubmitted(body, tmp_path).rejections
+    assert "checkpoint interval" in rejection.error.reason
+
+
+def test_an_entry_point_that_is_not_followed_has_its_builder_called(tmp_path):
+    source = f"""{IMPORT}
+import vendor
+
+def main(path):
+    env = StreamExecutionEnvironment.get_execution_environment()
+    env.from_collection([path]).print()
+    env.execute()
+
+if __name__ == "__main__":
+    vendor.dispatch()
+"""
+    (job,) = read_with(source, tmp_path).jobs
+    assert "`main`" in job.gaps[0].cause

@@ -1,9 +1,8 @@
 """PyFlink's AsyncDataStream, whose operator fuses and chains like a `map`."""
 
 from flinklint.frontend.pyflink.api import ApiObject, changing
-from flinklint.frontend.pyflink.opaque import as_stream
 from flinklint.frontend.pyflink.refusals import reject
-from flinklint.frontend.pyflink.stream import DataStream
+from flinklint.frontend.pyflink.stream import DataStream, as_stream
 from flinklint.frontend.pyflink.types import declared
 from flinklint.generator.operators import Trait
 

@@ -5,15 +5,16 @@ from flinklint.frontend.pyflink.flow import Flow
 from flinklint.frontend.pyflink.functions import expect, function_traits
 from flinklint.frontend.pyflink.holder import StreamHolder
 from flinklint.frontend.pyflink.opaque import OpaqueStream
-from flinklint.frontend.pyflink.stream import DataStream
-from flinklint.frontend.pyflink.types import declared
+from flinklint.frontend.pyflink.refusals import reject
+from flinklint.frontend.pyflink.stream import DataStream, as_stream
+from flinklint.frontend.pyflink.types import TypeInformation, declared, differ
 from flinklint.generator.operators import Trait
 from flinklint.interpreter.host import driver
 
 
 class BroadcastStream(StreamHolder):
-    def __init__(self, input_stream: DataStream, broadcast_state_descriptors: object) -> None:
-        self.input_stream = input_stream
+    def __init__(self, input_stream: object, broadcast_state_descriptors: object) -> None:
+        self.input_stream = as_stream(input_stream)
         self.broadcast_state_descriptors = broadcast_state_descriptors
 
     def _flows(self) -> list[Flow]:
@@ -21,9 +22,9 @@ class BroadcastStream(StreamHolder):
 
 
 class _Pair(StreamHolder):
-    def __init__(self, stream1: DataStream, stream2: DataStream) -> None:
-        self.stream1 = stream1
-        self.stream2 = stream2
+    def __init__(self, stream1: object, stream2: object) -> None:
+        self.stream1 = as_stream(stream1)
+        self.stream2 = as_stream(stream2)
 
     def _operator(self, name: str, output_type: object, traits: Trait) -> DataStream:
         first, second = self._flows()
@@ -60,7 +61,18 @@ class ConnectedStreams(_Pair):
         return all(flow.keyed for flow in self._flows())
 
     def _apply(self, name: str, function: object, output_type: object) -> DataStream:
+        if self._keyed:
+            self._check_key_types()
         return self._operator(name, output_type, function_traits(function))
+
+    def _check_key_types(self) -> None:
+        rows = [flow.type for flow in self._flows() if isinstance(flow.type, TypeInformation)]
+        keys = [row._parts[0] for row in rows if row._parts]
+        if len(keys) == 2 and differ(*keys):
+            reject(
+                f"The connected streams have keys of the types {keys[0]} and {keys[1]}.",
+                "Give both `key_by` calls the same `key_type`; without one, a key is pickled.",
+            )
 
 
 class BroadcastConnectedStream(_Pair):
@@ -82,4 +94,4 @@ def connect(first: DataStream, second: object) -> ConnectedStreams | BroadcastCo
     driver().touch()
     if isinstance(second, BroadcastStream):
         return BroadcastConnectedStream(first, second.input_stream)
-    return ConnectedStreams(first, first._partner(second))
+    return ConnectedStreams(first, second)

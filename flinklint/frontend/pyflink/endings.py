@@ -35,7 +35,7 @@ def _finish_pipeline(pipeline: Pipeline, left: list[Transformation], is_builder:
     first, last = left[0], left[-1]
     if pipeline.planned:
         pipeline.submit(pipeline.planned)
-    elif program.jobs and not is_builder and _shares_a_job(pipeline):
+    elif not is_builder and _follows_a_job(pipeline, first):
         if not pipeline.in_doubt:
             execute = program.jobs[-1].origin
             _observe(program, Observation(Event.ADDED_AFTER_EXECUTE, first.origin, execute, first))
@@ -47,9 +47,12 @@ def _finish_pipeline(pipeline: Pipeline, left: list[Transformation], is_builder:
         pipeline.submit(last.origin, observations=observations)
 
 
-def _shares_a_job(pipeline: Pipeline) -> bool:
-    """Whether some job was submitted from this environment, or all of them are SQL jobs."""
-    return not pipeline.sources or not pipeline.program.submitted.isdisjoint(pipeline.sources)
+def _follows_a_job(pipeline: Pipeline, step: Transformation) -> bool:
+    """Whether it was added after a job was submitted from the same environment."""
+    submitted = pipeline.program.submitted
+    if not pipeline.program.jobs or (pipeline.sources and submitted.isdisjoint(pipeline.sources)):
+        return False
+    return step.number > max(other.number for other in submitted)
 
 
 def _observe_unused_sources(pipeline: Pipeline) -> None:

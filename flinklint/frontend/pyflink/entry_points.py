@@ -1,18 +1,64 @@
-"""What a script's text says about whether it is meant to submit a job.
-
-This is asked only of a script that gave no job, to tell a helper from a failure.
-"""
+"""Telling a helper from a script that is meant to submit a job, when neither gave one."""
 
 import ast
+from collections.abc import Iterable
 from pathlib import Path
+from typing import TypeVar
 
+from flinklint.frontend.gaps import SUPPLY
+from flinklint.frontend.pyflink.outcomes import Runs, dependencies, stopped
+from flinklint.interpreter.run import Invocation
+from flinklint.interpreter.sources import load_source
+from flinklint.job import Gap, JobFile, Rejection
+from flinklint.provenance.origin import Authority, Origin
 from flinklint.provenance.place import Place
+
+T = TypeVar("T")
 
 _SUBMITTING = {"execute_and_collect", "execute_async", "execute_insert", "execute_sql"}
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_NOT_REACHED = "No job came of this call: it was not reached, or its environment is not in sight."
 
 
-def submission_in(tree: ast.Module, path: Path) -> Place | None:
+def missed_submission(invocation: Invocation, runs: Runs, named: bool) -> JobFile:
+    """Why no job came of a script. For a helper there is nothing to say, unless it was `named`."""
+    path = invocation.path
+    nothing = JobFile(path, [], [], [], dependencies(path, runs))
+    tree = load_source(path, invocation.files).tree
+    if not (named or _has_entry_point(tree)):
+        return nothing
+    programs = [run.host.program for run in runs]
+    gap = _first(pipeline.in_doubt for program in programs for pipeline in program.pipelines)
+    gap = gap or _first(run.host.lost_source for run in runs)
+    if not gap and (place := _intended_submission(invocation, tree, runs, named)):
+        if swallowed := _first(program.refusal for program in programs if program.pipelines):
+            return nothing._replace(rejections=[Rejection(swallowed)])
+        failure = _first(run.failure for run in runs)
+        unreached = Gap(_NOT_REACHED, Origin(Authority.OPERATOR, place), SUPPLY)
+        gap = stopped(failure) if failure else unreached
+    return nothing._replace(failures=[gap] if gap else [])
+
+
+def _first(candidates: Iterable[T | None]) -> T | None:
+    return next(filter(None, candidates), None)
+
+
+def _intended_submission(
+    invocation: Invocation, tree: ast.Module, runs: Runs, named: bool
+) -> Place | None:
+    """In the script; or in a module that it imports, if it failed or made an environment."""
+    if not (any(run.host.imported for run in runs) or _imports_pyflink(tree)):
+        return None
+    started = any(run.failure or (run.host.program.pipelines and not named) for run in runs)
+    modules = sorted(dependencies(invocation.path, runs)) if started else []
+    return _submission_in(tree, invocation.path) or _first(
+        _submission_in(load_source(module, invocation.files).tree, module)
+        for module in modules
+        if module.suffix == ".py"
+    )
+
+
+def _submission_in(tree: ast.Module, path: Path) -> Place | None:
     """The last call that looks as if it submits a job."""
     calls = [node.func for node in ast.walk(tree) if isinstance(node, ast.Call)]
     methods = [call for call in calls if isinstance(call, ast.Attribute) and _submits(call)]
@@ -31,7 +77,7 @@ def _submits(method: ast.Attribute) -> bool:
     return "env" in name.lower() or name.lower().endswith("set")
 
 
-def has_entry_point(tree: ast.Module) -> bool:
+def _has_entry_point(tree: ast.Module) -> bool:
     """Whether running it as a script is meant to do more than define things."""
     defined = {node.name for node in tree.body if isinstance(node, _DEFINITIONS)}
     for statement in tree.body:
@@ -49,7 +95,7 @@ def has_entry_point(tree: ast.Module) -> bool:
     return False
 
 
-def imports_pyflink(tree: ast.Module) -> bool:
+def _imports_pyflink(tree: ast.Module) -> bool:
     """Anywhere, also inside a function that was never called."""
     names = (
         node.module or "" if isinstance(node, ast.ImportFrom) else node.names[0].name

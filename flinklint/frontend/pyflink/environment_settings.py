@@ -11,7 +11,6 @@ from flinklint.frontend.pyflink.refusals import in_range, reject, require
 from flinklint.generator import options, versions
 from flinklint.generator.configuration import Configuration
 from flinklint.generator.parallelism import P
-from flinklint.generator.rejection import JobRejected
 from flinklint.interpreter.host import driver
 from flinklint.provenance.unknown import Unknown
 
@@ -60,10 +59,8 @@ class _View(Settings):
 
     def _get(self, option: options.Option[int]) -> int | Unknown:
         """A positive number, or -1 where the option is unset."""
-        try:
+        with program().rejecting():
             setting = self._configuration.width(option)
-        except JobRejected as error:
-            raise program().reject(error) from None
         return setting.value if setting else -1
 
 
@@ -122,12 +119,23 @@ class CheckpointConfig(_View):
 
     def set_fail_on_checkpointing_errors(self, fail_on_checkpointing_errors: object) -> Self:
         option = options.TOLERABLE_CHECKPOINT_FAILURES
-        if self._configuration.raw(option.key) or isinstance(fail_on_checkpointing_errors, Unknown):
+        overwrites = program().version.has(versions.FAIL_ON_CHECKPOINT_ERRORS_OVERWRITES)
+        if isinstance(fail_on_checkpointing_errors, Unknown) or (
+            self._configuration.raw(option.key) and not overwrites
+        ):
             return self
         return self._set(option, 0 if fail_on_checkpointing_errors else 2**31 - 1)
 
     def set_externalized_checkpoint_retention(self, retention_mode: object) -> Self:
         require(versions.CHECKPOINT_RETENTION_API, "set_externalized_checkpoint_retention")
+        pinned = program().deployment.pinned
+        if pinned and pinned.value.has(versions.CHECKPOINT_RETENTION_SETTER_FAILS):
+            reject(
+                f"`set_externalized_checkpoint_retention` always fails in PyFlink {pinned.value}: "
+                "it looks for a Java class that does not exist.",
+                "Use `set_externalized_checkpoint_cleanup`.",
+                "Py4JError",
+            )
         return self._set(options.CHECKPOINT_RETENTION, enum_name(retention_mode))
 
     def set_externalized_checkpoint_cleanup(self, cleanup_mode: object) -> Self:

@@ -45,7 +45,10 @@ def _is_plain(function: object) -> bool:
 
 
 def class_name(value: object) -> str:
-    return (*driver().class_names(value), "?")[0]
+    """`type(value).__name__`."""
+    name = (*driver().class_names(value), "?")[0]
+    builtin = name == "function" and not driver().facts(value).readable
+    return "builtin_function_or_method" if builtin else name
 
 
 def expect(function: object, *bases: str, or_callable: bool = False) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 
 from flinklint.frontend.gaps import SUPPLY
-from flinklint.frontend.pyflink.api import ApiObject
 from flinklint.frontend.pyflink.connectors.base import Source, SourceFunction
 from flinklint.frontend.pyflink.environment import StreamExecutionEnvironment
 from flinklint.frontend.pyflink.names import model_named, star_names
@@ -54,6 +53,8 @@ class PyFlinkHost(Host):
             from flinklint.frontend.table import exports
 
             return exports.lookup(module, name)
+        if ".jvm" in module:  # a Java class, which may have the name of a Python one
+            return ABSENT
         if name in _RELEASES and name not in self._starred:
             require(_RELEASES[name], name, "ImportError")
         return model_named(name)
@@ -71,8 +72,6 @@ class PyFlinkHost(Host):
         if any(isinstance(model, Source | SourceFunction) for model in models):
             cause = f"A source is handed to {callee.cause}, which cannot be read."
             self.lost_source = self.lost_source or Gap(cause, driver().origin(), CAPTURE)
-        if all(_is_inert(model) for model in models):
-            return ABSENT
         from flinklint.frontend.pyflink.opaque import hand_over
 
         return hand_over(models, callee)
@@ -90,11 +89,3 @@ class PyFlinkHost(Host):
             return self._stand_in
         create = driver().attribute(self.lookup(_TABLE, "StreamTableEnvironment"), "create")
         return driver().call(create, self._stand_in)
-
-
-def _is_inert(model: Model) -> bool:
-    """Whether nothing follows from code that cannot be read being given this model."""
-    kind = type(model)
-    return not issubclass(kind, ApiObject) or (
-        kind._flows is ApiObject._flows and kind._handed_over is ApiObject._handed_over
-    )

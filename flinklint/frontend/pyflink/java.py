@@ -13,8 +13,7 @@ from flinklint.frontend.pyflink.environment import StreamExecutionEnvironment
 from flinklint.frontend.pyflink.flow import Flow
 from flinklint.frontend.pyflink.pipeline import Pipeline
 from flinklint.frontend.pyflink.refusals import reject
-from flinklint.frontend.pyflink.sinks import DataStreamSink
-from flinklint.frontend.pyflink.stream import DataStream
+from flinklint.frontend.pyflink.stream import DataStream, as_stream
 from flinklint.frontend.pyflink.types import TypeInformation
 from flinklint.generator.partitioners import Partitioner
 from flinklint.generator.transformations import PhysicalTransformation
@@ -179,10 +178,14 @@ def _forwarded(model: ApiObject, java_name: str, java: ApiObject) -> Callable[..
     name = "".join(f"_{letter.lower()}" if letter.isupper() else letter for letter in java_name)
 
     def call(*args: object) -> object:
+        from inspect import signature
+
         method = getattr(model, name, None) or harmless(model, name)
-        code = getattr(method, "__code__", None)
-        if code and len(args) >= code.co_argcount > 0:
-            args = args[: code.co_argcount - 1]  # a Java overload with further parameters
+        try:
+            signature(method).bind(*args)
+        except TypeError:  # an overload that PyFlink does not mirror
+            opaque.hand_over([java], Unknown(f"Java's `{java_name}`"))
+            return java
         result = method(*args)
         if result is model or isinstance(result, JavaEnvironment):
             return java
@@ -193,9 +196,7 @@ def _forwarded(model: ApiObject, java_name: str, java: ApiObject) -> Callable[..
 
 def flow_from_java(value: object) -> Flow:
     """What `DataStream(value)` wraps."""
-    if isinstance(value, JavaOperator | DataStream | DataStreamSink) and (flows := value._flows()):
-        return flows[0]
-    return opaque.as_stream(value)._flow
+    return value._stream._flow if isinstance(value, JavaOperator) else as_stream(value)._flow
 
 
 def pipeline_from_java(value: object) -> Pipeline:

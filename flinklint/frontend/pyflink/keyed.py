@@ -17,13 +17,11 @@ if TYPE_CHECKING:
 
 
 class KeyedStream(DataStream):
-    def __init__(self, origin_flow: Flow, key_type: StreamType, constant: bool) -> None:
-        origin = changing()
-        traits = Trait.PYTHON | Trait.HIDDEN | (Trait.CONSTANT_KEY if constant else Trait.NONE)
-        row = TypeInformation("ROW", [key_type, origin_flow.type])
-        with_keys = origin_flow.operator(KEY_EXTRACTOR, origin, row, traits)
-        super().__init__(with_keys.partitioned(Partitioner.HASH, origin))
-        self._origin_flow = origin_flow
+    def __init__(
+        self, j_keyed_stream: object, original_data_type_info: object, origin_stream: object
+    ) -> None:
+        super().__init__(j_keyed_stream)
+        self._origin_flow = DataStream(origin_stream)._flow
 
     def process(self, func: object, output_type: object = None) -> DataStream:
         expect(func, "KeyedProcessFunction")
@@ -86,3 +84,11 @@ class KeyedStream(DataStream):
 
     def _value_type(self) -> StreamType:
         return self._origin_flow.type
+
+
+def keyed(flow: Flow, key_type: StreamType, constant: bool) -> KeyedStream:
+    origin = changing()
+    traits = Trait.PYTHON | Trait.HIDDEN | (Trait.CONSTANT_KEY if constant else Trait.NONE)
+    row = TypeInformation("ROW", [key_type, flow.type])
+    with_keys = flow.operator(KEY_EXTRACTOR, origin, row, traits)
+    return KeyedStream(with_keys.partitioned(Partitioner.HASH, origin), flow.type, flow)

@@ -9,13 +9,12 @@ from flinklint.frontend.pyflink.environment import StreamExecutionEnvironment
 from flinklint.frontend.pyflink.flow import Flow
 from flinklint.frontend.pyflink.pipeline import Pipeline
 from flinklint.frontend.pyflink.program import CAPTURE, program
-from flinklint.frontend.pyflink.refusals import reject
 from flinklint.frontend.pyflink.stream import DataStream
 from flinklint.generator.operators import Trait
 from flinklint.generator.transformations import PhysicalTransformation, Transformation
-from flinklint.interpreter.host import ABSENT, Model, ScriptObject
+from flinklint.interpreter.host import ABSENT, Model, ScriptError, ScriptObject
 from flinklint.job import Gap
-from flinklint.provenance.origin import Origin, Setting
+from flinklint.provenance.origin import Setting
 from flinklint.provenance.unknown import Unknown
 
 _OPAQUE_SOURCE = Trait.SOURCE | Trait.UNBOUNDED
@@ -80,20 +79,15 @@ def escaped_environment(environment: StreamExecutionEnvironment, callee: Unknown
     return stream
 
 
-def unknown_stream(pipeline: Pipeline, value: object) -> DataStream:
-    """A source that stands for a stream that the current call takes, and that is not known."""
+def unknown_stream(value: object) -> DataStream:
     origin = changing(value)
     if not isinstance(value, Unknown | ScriptObject):
         given = "`None`" if value is None else f"a `{type(value).__name__}`"
-        reject(f"`{origin.label}` takes a stream, and is given {given}.", kind="AttributeError")
+        raise ScriptError("AttributeError", f"`{origin.label}` takes a stream, not {given}")
     if not isinstance(value, Unknown):
         value = Unknown("an object of the script's own", origin.place)
     cause = f"A stream depends on {value.cause}; one source stands in for it."
-    return _opaque(pipeline, [], value, Gap(cause, origin, SUPPLY))
-
-
-def as_stream(value: object) -> DataStream:
-    return value if isinstance(value, DataStream) else unknown_stream(latest_pipeline(), value)
+    return _opaque(latest_pipeline(), [], value, Gap(cause, origin, SUPPLY))
 
 
 def latest_pipeline() -> Pipeline:
@@ -114,7 +108,7 @@ def unknown_method(owner: ApiObject, name: str) -> Callable[..., object]:
 def _opaque(
     pipeline: Pipeline, inputs: list[Transformation], callee: Unknown, gap: Gap
 ) -> OpaqueStream:
-    origin: Origin = gap.origin
+    origin = gap.origin
     unknown = Unknown(callee.cause, origin.place)
     traits = Trait.OPAQUE if inputs else Trait.OPAQUE | _OPAQUE_SOURCE
     name = f"opaque {origin.label}"

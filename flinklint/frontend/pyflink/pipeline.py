@@ -9,7 +9,6 @@ from flinklint.generator.align import align
 from flinklint.generator.fusion import fuse, fuse_for_collect
 from flinklint.generator.operators import Resources
 from flinklint.generator.parallelism import Parallelism
-from flinklint.generator.rejection import JobRejected
 from flinklint.generator.transformations import (
     CacheTransformation,
     PhysicalTransformation,
@@ -19,6 +18,8 @@ from flinklint.interpreter.host import driver
 from flinklint.job import Event, Gap, Observation
 from flinklint.provenance.origin import Origin, Setting
 from flinklint.provenance.unknown import Unknown
+
+_CACHE_REMARK = "Later jobs are taken to find a cache still there, as on a session cluster."
 
 
 class Pipeline:
@@ -34,15 +35,12 @@ class Pipeline:
         self.planned: Origin | None = None  # get_execution_plan(), with nothing added since
         self.plans: list[Observation] = []
         self.escaped: Gap | None = None  # code that cannot be read may add to it or submit it
-        self.rejected_as_empty: list[JobRejected] = []
 
     @property
     def parallelism(self) -> Setting[Parallelism]:
         """What an operator that is made now starts with."""
-        try:
+        with self.program.rejecting():
             return self.configuration.default_parallelism
-        except JobRejected as error:
-            raise self.program.reject(error) from None
 
     @property
     def thread_mode(self) -> bool:
@@ -74,21 +72,17 @@ class Pipeline:
 
     def prepare(self) -> None:
         """PyFlink's steps before every StreamGraph. They change the list for good."""
-        try:
+        with self.program.rejecting():
             align(self.transformations)
             self.transformations = fuse(self.transformations, self.configuration)
-        except JobRejected as error:
-            raise self.program.reject(error) from None
 
     def prepare_for_collect(self, target: Transformation) -> Transformation:
         """The same, keeping only what `target` needs. Gives what has become of `target`."""
-        try:
+        with self.program.rejecting():
             align(self.transformations)
             self.transformations, target = fuse_for_collect(
                 self.transformations, target, self.configuration
             )
-        except JobRejected as error:
-            raise self.program.reject(error) from None
         return target
 
     def plan(self, origin: Origin) -> None:
@@ -97,13 +91,11 @@ class Pipeline:
             self.submit(origin)
             return
         self.prepare()
-        try:
+        with self.program.rejecting():
             self.program.stream_graph(
                 self.transformations, self.configuration, origin, self.slot_group_resources
             )
-        except JobRejected as error:
-            raise self.program.reject(error) from None
-        self.planned = origin
+        self.planned, self.program.refusal = origin, None
         self.plans.append(Observation(Event.PLAN_BUILT, origin))
 
     def submit(
@@ -117,19 +109,15 @@ class Pipeline:
         configuration = self.configuration.copy()
         if name is not None:
             configuration.set(options.NAME.key, name, origin)
-        rejections = len(self.program.rejections)
-        try:
-            self.program.submit(
-                transformations,
-                configuration,
-                origin,
-                slot_group_resources=self.slot_group_resources,
-                observations=(*self.plans, *observations),
-            )
-        finally:
-            if not transformations:
-                self.rejected_as_empty += self.program.rejections[rejections:]
+        self.program.submit(
+            transformations,
+            configuration,
+            origin,
+            slot_group_resources=self.slot_group_resources,
+            observations=(*self.plans, *observations),
+        )
         if self.caches and self.program.jobs[-1].graph.stream_graph.batch:
             for cache in steps_of(transformations).intersection(self.caches):
                 assert isinstance(cache, CacheTransformation)
                 cache.mark_cached()
+                self.program.remarks[_CACHE_REMARK] = None

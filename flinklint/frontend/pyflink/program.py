@@ -1,6 +1,7 @@
 """What one variant of a script has submitted, and what is in doubt about it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from contextvars import ContextVar
 from types import MappingProxyType
 from typing import TYPE_CHECKING
@@ -39,6 +40,7 @@ class Program:
         self.pipelines: list[Pipeline] = []
         self.jobs: list[Job] = []
         self.rejections: list[JobRejected] = []
+        self.rejected_as_empty: JobRejected | None = None
         self.failures: list[Gap] = []
         self.remarks: dict[str, None] = {}
         # The last call that PyFlink refused, until the script shows that it got over it.
@@ -67,6 +69,14 @@ class Program:
         self.rejections.append(error)
         return ScriptError("Py4JJavaError", error.reason, error)
 
+    @contextmanager
+    def rejecting(self) -> Iterator[None]:
+        """Pass on to the script what the generator refuses."""
+        try:
+            yield
+        except JobRejected as error:
+            raise self.reject(error) from None
+
     def submit(
         self,
         transformations: Sequence[Transformation],
@@ -92,6 +102,8 @@ class Program:
                 stream_graph.id_doubt = "part of the job could not be worked out"
             graph = create_job_graph(stream_graph)
         except JobRejected as error:
+            if not transformations:
+                self.rejected_as_empty = error
             raise self.reject(error) from None
         own_observations = (seen for seen in self.observations if seen.subject in members)
         self.jobs.append(

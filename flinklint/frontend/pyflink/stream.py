@@ -17,12 +17,11 @@ from flinklint.frontend.pyflink.program import program
 from flinklint.frontend.pyflink.refusals import in_range, reject
 from flinklint.frontend.pyflink.sinks import DataStreamSink
 from flinklint.frontend.pyflink.types import StreamType, TypeInformation, declared, differ
-from flinklint.frontend.pyflink.watermarks import WatermarkStrategy
+from flinklint.frontend.pyflink.watermarks import assign_watermarks
 from flinklint.generator.operators import (
     CUSTOM_PARTITIONER,
     VALUE_EXTRACTOR,
     ChainingStrategy,
-    Trait,
 )
 from flinklint.generator.parallelism import HIGHEST_MAX_PARALLELISM
 from flinklint.generator.partitioners import Partitioner
@@ -37,7 +36,6 @@ from flinklint.provenance.origin import Setting
 from flinklint.provenance.unknown import Unknown
 
 if TYPE_CHECKING:
-    from flinklint.frontend.pyflink.connected import ConnectedStreams
     from flinklint.frontend.pyflink.environment import StreamExecutionEnvironment
     from flinklint.frontend.pyflink.environment_settings import ExecutionConfig
     from flinklint.frontend.pyflink.keyed import KeyedStream
@@ -121,33 +119,7 @@ class DataStream(OperatorSettings, StreamHolder):
         return DataStream(flow.operator("Projection", changing(), TypeInformation("TUPLE", fields)))
 
     def assign_timestamps_and_watermarks(self, watermark_strategy: object) -> "DataStream":
-        known = isinstance(watermark_strategy, WatermarkStrategy)
-        strategy = watermark_strategy if known else WatermarkStrategy()
-        assert isinstance(strategy, WatermarkStrategy)
-        origin, flow = changing(watermark_strategy), self._flow
-        if strategy._assigner:
-            if flow.keyed:
-                reject(
-                    "A keyed stream cannot take a Python timestamp assigner.",
-                    "Assign timestamps before `key_by`.",
-                    "TypeError",
-                )
-            flow = flow.hidden("Extract-Timestamp", origin, flow.type)
-        traits = Trait.ASSIGNS_TIMESTAMPS if strategy._assigner else Trait.NONE
-        marked = flow._replace(keyed=False).operator(
-            "Timestamps/Watermarks", origin, flow.type, traits
-        )
-        marked.transformation.parallelism = flow.transformation.parallelism
-        strategy._used_by_operator(marked.transformation)
-        if isinstance(watermark_strategy, Unknown):
-            cause = (
-                f"The watermark strategy depends on {watermark_strategy.cause}; "
-                "a Python timestamp assigner in it would add two operators."
-            )
-            program().doubt(Gap(cause, origin, SUPPLY), marked.transformation)
-        if strategy._assigner:
-            marked = marked.operator("Remove-Timestamp", origin, flow.type, Trait.HIDDEN)
-        return DataStream(marked)
+        return DataStream(assign_watermarks(self._flow, watermark_strategy))
 
     def get_side_output(self, output_tag: object) -> "DataStream":
         from flinklint.frontend.pyflink.side_outputs import side_output
@@ -162,18 +134,16 @@ class DataStream(OperatorSettings, StreamHolder):
     # Partitioning
 
     def key_by(self, key_selector: object, key_type: object = None) -> "KeyedStream":
-        from flinklint.frontend.pyflink.keyed import KeyedStream
+        from flinklint.frontend.pyflink.keyed import keyed
 
         expect(key_selector, "KeySelector", or_callable=True)
         constant = driver().facts(key_selector, "get_key").constant
-        return KeyedStream(self._unkeyed(), declared(key_type), constant)
+        return keyed(self._unkeyed(), declared(key_type), constant)
 
     def window_all(self, window_assigner: object) -> "AllWindowedStream":
-        from flinklint.frontend.pyflink.keyed import KeyedStream
         from flinklint.frontend.pyflink.windows import AllWindowedStream
 
-        keyed = KeyedStream(self._unkeyed(), declared(None), constant=True)
-        return AllWindowedStream(keyed, window_assigner)
+        return AllWindowedStream(self, window_assigner)
 
     def forward(self) -> "DataStream":
         return self._partitioned(Partitioner.FORWARD)
@@ -203,7 +173,7 @@ class DataStream(OperatorSettings, StreamHolder):
 
     def union(self, *streams: object) -> "DataStream":
         first, origin = self._values(), changing(*streams)
-        others = [self._partner(stream)._values() for stream in streams]
+        others = [as_stream(stream)._values() for stream in streams]
         for other in others:
             if differ(first.type, other.type):
                 reject(
@@ -214,7 +184,7 @@ class DataStream(OperatorSettings, StreamHolder):
         types = (flow.type for flow in (first, *others) if not isinstance(flow.type, Unknown))
         return DataStream(Flow(first.pipeline, united, next(types, first.type)))
 
-    def connect(self, ds: object) -> "ConnectedStreams | object":
+    def connect(self, ds: object) -> object:
         from flinklint.frontend.pyflink.connected import connect
 
         return connect(self, ds)
@@ -270,14 +240,6 @@ class DataStream(OperatorSettings, StreamHolder):
     def _value_type(self) -> StreamType:
         return self._flow.type
 
-    def _partner(self, stream: object) -> "DataStream":
-        """The other stream of a `union` or a `connect`."""
-        if isinstance(stream, DataStream):
-            return stream
-        from flinklint.frontend.pyflink.opaque import unknown_stream
-
-        return unknown_stream(self._flow.pipeline, stream)
-
     def _missing(self, name: str) -> object:
         if name == "_j_data_stream":
             from flinklint.frontend.pyflink.java import JavaStream
@@ -295,3 +257,12 @@ class CachedDataStream(DataStream):
         if isinstance(cache, CacheTransformation) and not cache.inputs:
             cause = "A cache that was invalidated is shown as if it were still read."
             program().doubt(Gap(cause, changing(), SUPPLY), cache)
+
+
+def as_stream(value: object) -> DataStream:
+    """A stream that the current call takes. A source stands in for one that is not known."""
+    if isinstance(value, DataStream):
+        return value
+    from flinklint.frontend.pyflink.opaque import unknown_stream
+
+    return unknown_stream(value)

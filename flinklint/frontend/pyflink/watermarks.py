@@ -2,11 +2,16 @@
 
 from typing import Self
 
+from flinklint.frontend.gaps import SUPPLY
 from flinklint.frontend.pyflink.api import ApiObject, changing
+from flinklint.frontend.pyflink.flow import Flow
 from flinklint.frontend.pyflink.program import program
+from flinklint.frontend.pyflink.refusals import reject
+from flinklint.generator.operators import Trait
 from flinklint.generator.transformations import Transformation
-from flinklint.job import Event, Observation
+from flinklint.job import Event, Gap, Observation
 from flinklint.provenance.origin import Origin
+from flinklint.provenance.unknown import Unknown
 
 
 class WatermarkStrategy(ApiObject):
@@ -62,3 +67,38 @@ class WatermarkStrategy(ApiObject):
     def _used_by_operator(self, operator: Transformation) -> None:
         if self._discarded:
             program().observations.append(self._discarded._replace(subject=operator))
+
+
+def assign_watermarks(flow: Flow, strategy: object) -> Flow:
+    origin = changing(strategy)
+    if isinstance(strategy, WatermarkStrategy) and strategy._assigner:
+        return _with_python_assigner(flow, origin)
+    marked = _watermark_operator(flow, origin, Trait.NONE)
+    if isinstance(strategy, WatermarkStrategy):
+        strategy._used_by_operator(marked.transformation)
+    elif isinstance(strategy, Unknown):
+        cause = (
+            f"The watermark strategy depends on {strategy.cause}; "
+            "a Python timestamp assigner in it would add two operators."
+        )
+        program().doubt(Gap(cause, origin, SUPPLY), marked.transformation)
+    return marked
+
+
+def _with_python_assigner(flow: Flow, origin: Origin) -> Flow:
+    if flow.keyed:
+        reject(
+            "A keyed stream cannot take a Python timestamp assigner.",
+            "Assign timestamps before `key_by`.",
+            "TypeError",
+        )
+    stamped = flow.hidden("Extract-Timestamp", origin, flow.type)
+    marked = _watermark_operator(stamped, origin, Trait.ASSIGNS_TIMESTAMPS)
+    return marked.operator("Remove-Timestamp", origin, flow.type, Trait.HIDDEN)
+
+
+def _watermark_operator(flow: Flow, origin: Origin, traits: Trait) -> Flow:
+    """It takes the parallelism of its input, and no key."""
+    marked = flow._replace(keyed=False).operator("Timestamps/Watermarks", origin, flow.type, traits)
+    marked.transformation.parallelism = flow.transformation.parallelism
+    return marked

@@ -6,8 +6,8 @@ from flinklint.frontend.pyflink.api import changing
 from flinklint.frontend.pyflink.flow import Flow
 from flinklint.frontend.pyflink.functions import class_name, expect
 from flinklint.frontend.pyflink.holder import StreamHolder
-from flinklint.frontend.pyflink.keyed import KeyedStream
-from flinklint.frontend.pyflink.stream import DataStream
+from flinklint.frontend.pyflink.keyed import keyed
+from flinklint.frontend.pyflink.stream import DataStream, as_stream
 from flinklint.frontend.pyflink.types import StreamType, declared
 from flinklint.frontend.pyflink.window_assigners import describe_assigner
 from flinklint.generator.operators import Trait
@@ -22,8 +22,8 @@ _WINDOW = Trait.PYTHON | Trait.WINDOW | Trait.AGGREGATE
 class WindowedStream(StreamHolder):
     _kind = "Window"
 
-    def __init__(self, keyed_stream: KeyedStream, window_assigner: object) -> None:
-        self._keyed = keyed_stream
+    def __init__(self, keyed_stream: object, window_assigner: object) -> None:
+        self._keyed = as_stream(keyed_stream)
         self._assigner = window_assigner
         self._trigger: str | None = None
 
@@ -89,3 +89,7 @@ class WindowedStream(StreamHolder):
 
 class AllWindowedStream(WindowedStream):
     _kind = "AllWindow"
+
+    def __init__(self, data_stream: object, window_assigner: object) -> None:
+        on_one_key = keyed(as_stream(data_stream)._unkeyed(), declared(None), constant=True)
+        super().__init__(on_one_key, window_assigner)

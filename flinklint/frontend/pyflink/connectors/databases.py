@@ -3,7 +3,7 @@
 from flinklint.frontend.pyflink import sinks
 from flinklint.frontend.pyflink.api import ApiObject
 from flinklint.frontend.pyflink.connectors.base import Builder, Facts, Sink, SinkFunction
-from flinklint.frontend.pyflink.opaque import as_stream
+from flinklint.frontend.pyflink.stream import as_stream
 
 
 class JdbcSink(SinkFunction):
