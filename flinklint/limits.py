@@ -10,4 +10,4 @@ VALUE_SIZE = 4 * 2**20  # characters, items or bits in one value
 VARIANTS = 16  # per script
 QUERY_DEPTH = 250  # relational steps, one on top of another, in a Table API or SQL query
 SQL_EXPRESSION_SIZE = 50_000  # terms in the expressions of one step, with views written out
-SQL_TOKENS = 100_000  # in one statement
+SQL_CHARACTERS = 500_000  # in one SQL string or script

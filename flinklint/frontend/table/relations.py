@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from flinklint import limits
-from flinklint.frontend.table.columns import Column, Time, WindowBound, column_of
+from flinklint.frontend.table.columns import REST, Column, Time, WindowBound, column_of
 from flinklint.frontend.table.join_conditions import JoinKind, JoinMethod, join_method
 from flinklint.frontend.table.scalars import NULL, Scalar, Scalars, positions, refs
 from flinklint.frontend.table.tables import TableDefinition
@@ -80,6 +80,16 @@ class Values(Relation):
 
     def derive_columns(self) -> Sequence[Column]:
         return self.heading
+
+
+@dataclass(eq=False, repr=False)
+class Unreadable(Relation):
+    """A query that could not be worked out. Only a job that reads it is lost."""
+
+    gap: Gap
+
+    def derive_columns(self) -> Sequence[Column]:
+        return [REST]
 
 
 @dataclass(eq=False, repr=False)

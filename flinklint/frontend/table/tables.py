@@ -22,6 +22,7 @@ class Field(NamedTuple):
 
     column: Column
     expression: Scalar | None = None
+    metadata: bool = False
     virtual: bool = False  # metadata that is read but not written
 
 
@@ -38,7 +39,7 @@ class TableSchema(NamedTuple):
         """What the connector reads or writes."""
         return tuple(
             column._replace(nullable=False) if column.name in self.primary_key else column
-            for column, expression, virtual in self.fields
+            for column, expression, _, virtual in self.fields
             if expression is None and not (written and virtual)
         )
 
@@ -106,7 +107,7 @@ class TableDefinition:
     def doubts(self) -> Iterator[Gap]:
         """Why a graph that reads or writes this table may differ from the real one."""
         yield from self.gaps
-        for key in _SHAPING:
+        for key in _DECISIVE:
             if isinstance(value := self.option(key), Unknown):
                 cause = f"`{key}` of the table `{self.name}` depends on {value.cause}."
                 yield Gap(cause, self.options[key].origin, SUPPLY)
@@ -117,7 +118,8 @@ class TableDefinition:
             yield Gap(cause + "and shows it as one operator.", origin or self.origin, CAPTURE)
 
 
-_SHAPING = (
+_DECISIVE = (
     *("connector", "format", "value.format", "auto-compaction"),
     "sink.shuffle-by-partition.enable",
 )
+SHAPING_OPTIONS = (*_DECISIVE, "scan.parallelism", "sink.parallelism")

@@ -1,5 +1,8 @@
 """A query whose plan cannot be predicted."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from flinklint.job import Gap
 from flinklint.provenance.origin import Origin
 
@@ -18,3 +21,12 @@ class Unplannable(Exception):
 
     def gap(self, fallback: Origin) -> Gap:
         return Gap(self.cause, self.origin or fallback, self.remedy)
+
+
+@contextmanager
+def within_depth() -> Iterator[None]:
+    """Queries and expressions are walked recursively, so Python's stack limits their nesting."""
+    try:
+        yield
+    except RecursionError:
+        raise Unplannable("The query nests too deeply to be analysed.") from None

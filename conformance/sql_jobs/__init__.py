@@ -1,0 +1,1 @@
+"""A seeded generator of Table API and SQL scripts."""

@@ -1,0 +1,40 @@
+"""SQL that a script hands to the Table API. Importing this loads sqlglot."""
+
+from functools import partial
+
+from flinklint.frontend.table.catalog import Catalog
+from flinklint.frontend.table.scalars import Scalar
+from flinklint.frontend.table.session import Session
+from flinklint.frontend.table.sql.definitions import DefinitionParser
+from flinklint.frontend.table.sql.statements import Statement
+from flinklint.frontend.table.sql.text import SqlText
+from flinklint.frontend.table.unplannable import Unplannable
+from flinklint.generator.rejection import JobRejected
+from flinklint.interpreter.host import driver
+from flinklint.provenance.unknown import Unknown
+
+
+def _text(sql: object, catalog: Catalog) -> SqlText:
+    if not isinstance(sql, str | Unknown):
+        raise Unplannable("The SQL given here is no string.")
+    return SqlText(sql, driver().origin(sql), partial(driver().place_in, sql), catalog.spell)
+
+
+def statement(sql: object, session: Session) -> Statement:
+    text = _text(sql, session.catalog)
+    first, *others = list(text.statements()) or [[]]
+    if not first:
+        raise Unplannable("The SQL given here is empty.", text.call, "")
+    if others:
+        raise text.bare_hole() or JobRejected(
+            f"`{text.call.label}` takes one statement, and is given {1 + len(others)}.",
+            text.origin(others[0][0]),
+            "Make one call for each statement.",
+        )
+    return Statement(text, first, session)
+
+
+def sql_expression(sql: str | Unknown, catalog: Catalog) -> Scalar:
+    text = _text(sql, catalog)
+    parser = DefinitionParser(text, text.tokens(0, len(text.text)), catalog)
+    return parser.finished(parser.expression_text())

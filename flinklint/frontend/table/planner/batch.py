@@ -1,0 +1,82 @@
+"""The physical plan of a batch job. Flink chooses much of it by cost, and that is only guessed."""
+
+from flinklint.frontend.table.join_conditions import key_pairs
+from flinklint.frontend.table.planner.exec_nodes import Exchange, ExecNode
+from flinklint.frontend.table.planner.physical import PhysicalPlanner
+from flinklint.frontend.table.relations import (
+    Aggregate,
+    Join,
+    Match,
+    Normalize,
+    Over,
+    Rank,
+    Relation,
+    Sort,
+    Stage,
+    Watermark,
+    WindowFunction,
+)
+from flinklint.frontend.table.scalars import NULL, calls_python
+
+
+class BatchPlanner(PhysicalPlanner):
+    def join(self, join: Join, before: bool) -> ExecNode:
+        self._by_cost("join", join)
+        pairs = key_pairs(join.conditions, join.split)
+        inputs = [
+            self.exchange(self.plan(source), join, [source.names[pair[side]] for pair in pairs])
+            for side, source in enumerate(join.inputs)
+        ]
+        return self.node("HashJoin" if pairs else "NestedLoopJoin", join, inputs)
+
+    def stage(self, stage: Stage, before: bool) -> ExecNode:
+        source = self.plan(stage.input)
+        if isinstance(stage, Watermark | Normalize):
+            return source
+        if isinstance(stage, WindowFunction):
+            return self.node("WindowTableFunction", stage, [source])
+        if isinstance(stage, Sort):
+            return self._sort(stage, source)
+        keys = [column.name for column in stage.key_columns]
+        if isinstance(stage, Aggregate) and _is_simple(stage, source):
+            source = self.node("HashAggregate", stage, [source], "local")
+            return self.node("HashAggregate", stage, [self.exchange(source, stage, keys)])
+        kinds = {Over: "OverAggregate", Rank: "Rank", Match: "Match"}
+        self._by_cost("step", stage)
+        exchange = self.exchange(source, stage, keys)
+        return self.node(kinds.get(type(stage), "HashAggregate"), stage, [exchange])
+
+    def _sort(self, sort: Sort, source: ExecNode) -> ExecNode:
+        if _follows_exchange(source) and _is_gathered(source):
+            self._by_cost("step", sort)
+        kind = "Sort" if sort.detail == NULL else "SortLimit" if sort.order else "Limit"
+        if sort.detail != NULL:
+            source = self.node(kind, sort, [source], "local")
+        return self.node(kind, sort, [self.exchange(source, sort, ())])
+
+    def _by_cost(self, what: str, relation: Relation) -> None:
+        cause = f"In batch mode Flink chooses how to run this {what} by its estimated cost; "
+        self.settings.doubt(cause + "the usual choice is shown.", relation.origin)
+
+
+def _is_simple(aggregate: Aggregate, source: ExecNode) -> bool:
+    """Whether any choice leaves one exchange on its keys, and nothing else between two vertices."""
+    plain = aggregate.is_plain and not aggregate.window and not calls_python(*aggregate.calls)
+    names = str(aggregate.calls)
+    fixed_width = all(column.type in _FIXED_WIDTH for column in aggregate.results())
+    return plain and fixed_width and "DISTINCT" not in names and not _follows_exchange(source)
+
+
+_FIXED_WIDTH = ("TINYINT", "SMALLINT", "INT", "BIGINT", "FLOAT", "DOUBLE")
+
+
+def _follows_exchange(node: ExecNode) -> bool:
+    while len(node.inputs) == 1 and not isinstance(node, Exchange):
+        node = node.inputs[0]
+    return bool(node.inputs) or node.kind == "Values"
+
+
+def _is_gathered(node: ExecNode) -> bool:
+    while len(node.inputs) == 1 and not isinstance(node, Exchange):
+        node = node.inputs[0]
+    return not (isinstance(node, Exchange) and node.keys)

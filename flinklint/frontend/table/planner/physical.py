@@ -1,0 +1,139 @@
+"""Relations become ExecNodes: what streaming and batch jobs have in common."""
+
+from collections.abc import Hashable, Sequence
+
+from flinklint.frontend.table.columns import Time
+from flinklint.frontend.table.join_conditions import JoinMethod
+from flinklint.frontend.table.planner.exec_nodes import Exchange, ExecNode, TableSourceScan
+from flinklint.frontend.table.planner.reuse import Reuse
+from flinklint.frontend.table.planner.settings import Settings
+from flinklint.frontend.table.relations import (
+    Block,
+    Calc,
+    Correlate,
+    Join,
+    Relation,
+    Scan,
+    Stage,
+    Union,
+)
+from flinklint.frontend.table.scalars import Call, Ref, Scalar, Scalars, calls_python
+from flinklint.generator.partitioners import Partitioner
+
+
+class PhysicalPlanner:
+    def __init__(self, settings: Settings, reuse: Reuse) -> None:
+        self.settings = settings
+        self.reuse = reuse
+        self.blocks: dict[Relation, ExecNode] = {}
+
+    def plan(self, relation: Relation, before: bool = True) -> ExecNode:
+        """`before` says that updates must come with their UPDATE_BEFORE."""
+        match relation:
+            case Block():
+                if relation not in self.blocks:
+                    self.blocks[relation] = self.plan(relation.input)
+                return self.blocks[relation]
+            case Scan():
+                return self.scan(relation, before)
+            case Calc():
+                return self.calc(relation, self.plan(relation.input, before))
+            case Union():
+                branches = [self.plan(branch, before) for branch in relation.inputs]
+                return self.node("Union", relation, branches)
+            case Correlate():
+                kind = "PythonCorrelate" if calls_python(*relation.calls) else "Correlate"
+                return self.node(kind, relation, [self.plan(relation.input, before)])
+            case Join() if relation.method is JoinMethod.LOOKUP:
+                tables = [s.table.digest for s in relation.inputs[1].tree() if isinstance(s, Scan)]
+                source = self.plan(relation.input, before)
+                return self.node("LookupJoin", relation, [source], tuple(tables))
+            case Join():
+                return self.join(relation, before)
+            case Stage():
+                return self.stage(relation, before)
+        return self.node("Values", relation, [], getattr(relation, "rows", ()))
+
+    def join(self, join: Join, before: bool) -> ExecNode:
+        raise NotImplementedError
+
+    def stage(self, stage: Stage, before: bool) -> ExecNode:
+        raise NotImplementedError
+
+    def scan(self, scan: Scan, before: bool) -> ExecNode:
+        node = self.reuse.shared(TableSourceScan(scan.table), self.reuse.source_digest(scan))
+        if self.reuse.needs_projection(scan):
+            return self.node("Calc", scan, [node], scan.read)
+        return node
+
+    def calc(self, calc: Calc, source: ExecNode) -> ExecNode:
+        """Python functions run in operators of their own, between two Calcs."""
+        if not calls_python(*calc.projections, *calc.conditions):
+            return self.node("Calc", calc, [source])
+        if any(map(_computes_argument, (*calc.projections, *calc.conditions))):
+            source = self.node("Calc", calc, [source], "arguments")
+        source = self.node("PythonCalc", calc, [source])
+        if calc.conditions or not _is_python_projection(calc.projections):
+            return self.node("Calc", calc, [source])
+        return source
+
+    def cast(self, relation: Relation, source: ExecNode, *times: Time) -> ExecNode:
+        """`source` with these time attributes made plain timestamps, which takes a Calc."""
+        if not any(column.time in times for column in relation.columns):
+            return source
+        if source.kind == "Calc":
+            digest = (self.reuse.digests[source], times)
+            return self.node("Calc", relation, source.inputs, digest)
+        return self.node("Calc", relation, [source], times)
+
+    def node(
+        self, kind: str, relation: Relation, inputs: Sequence[ExecNode], detail: Hashable = None
+    ) -> ExecNode:
+        node = ExecNode(kind, relation.origin, inputs)
+        if isinstance(relation, Stage):
+            window = relation.window
+            node.event_time = (window.time if window else relation.time) is Time.EVENT
+        return self.reuse.shared(node, (_digest(relation), detail), relation.names)
+
+    def exchange(self, source: ExecNode, relation: Relation, keys: Sequence[str]) -> ExecNode:
+        """By the columns named in `keys`; without any, everything goes to one subtask."""
+        partitioner = Partitioner.HASH if keys else Partitioner.GLOBAL
+        shown = keys if self.settings.batch else ()
+        exchange = Exchange(source, partitioner, relation.origin, shown)
+        return self.reuse.shared(exchange, tuple(keys))
+
+
+def partition_of(stage: Stage) -> list[str]:
+    """The columns that a stage is partitioned by. A window's bounds are not among them."""
+    windowed = stage.window is not None
+    return [column.name for column in stage.key_columns if not (windowed and column.bound)]
+
+
+def _digest(relation: Relation) -> Hashable:
+    match relation:
+        case Calc():
+            return relation.projections, frozenset(relation.conditions)
+        case Join():
+            return relation.kind, frozenset(relation.conditions), relation.as_of
+        case Stage():
+            return relation.keys, relation.order, relation.calls, relation.detail
+    return None
+
+
+def _is_python(scalar: Scalar) -> bool:
+    return isinstance(scalar, Call) and scalar.function is not None and scalar.function.python
+
+
+def _computes_argument(scalar: Scalar) -> bool:
+    if not isinstance(scalar, Call):
+        return False
+    computed = [part for part in scalar.operands if isinstance(part, Call)]
+    if _is_python(scalar) and not all(map(_is_python, computed)):
+        return True
+    return any(map(_computes_argument, computed))
+
+
+def _is_python_projection(projections: Scalars) -> bool:
+    """Whether it is forwarded columns followed by Python calls, which needs no Calc after it."""
+    calls = [projection for projection in projections if not isinstance(projection, Ref)]
+    return all(map(_is_python, calls)) and list(projections[-len(calls) :]) == calls

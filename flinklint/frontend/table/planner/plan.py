@@ -1,0 +1,109 @@
+"""The planner's steps, from the inserts of one job to its transformations."""
+
+from collections.abc import Iterator, Sequence
+
+from flinklint.frontend.table import options
+from flinklint.frontend.table.inserts import Insert
+from flinklint.frontend.table.planner.exec_nodes import ExecNode, Sink
+from flinklint.frontend.table.planner.lowering import lower
+from flinklint.frontend.table.planner.physical import PhysicalPlanner
+from flinklint.frontend.table.planner.predicates import Pushdown
+from flinklint.frontend.table.planner.pruning import pruned
+from flinklint.frontend.table.planner.reuse import Reuse
+from flinklint.frontend.table.planner.settings import Settings
+from flinklint.frontend.table.planner.sinks import plan_sink
+from flinklint.frontend.table.planner.streaming import StreamingPlanner
+from flinklint.frontend.table.relations import Block, Calc, Join, Relation, Scan, Unreadable
+from flinklint.frontend.table.unplannable import CAPTURE, SUPPLY, Unplannable
+from flinklint.generator import versions
+from flinklint.generator.transformations import Transformation
+from flinklint.job import Gap
+from flinklint.provenance.unknown import Unknown
+
+
+def plan(inserts: Sequence[Insert], settings: Settings) -> list[Transformation]:
+    """The last transformation of each sink. Raises JobRejected and Unplannable."""
+    settings.gaps += dict.fromkeys(_doubts(inserts, settings))
+    optimizer = _Optimizer(inserts, settings)
+    inserts = [insert._replace(query=optimizer.optimized(insert.query)) for insert in inserts]
+    planner = _planner(settings, Reuse((insert.query for insert in inserts), settings))
+    sinks = []
+    for insert in inserts:
+        planner.reuse.start_insert()
+        sinks.append(plan_sink(insert, planner))
+    return lower(_with_sinks_reused(sinks, settings), settings)
+
+
+def _doubts(inserts: Sequence[Insert], settings: Settings) -> Iterator[Gap]:
+    parts = [part for insert in inserts for part in insert.query.tree()]
+    for part in parts:
+        if isinstance(part, Unreadable):
+            raise Unplannable(*part.gap)
+        yield from part.table.doubts() if isinstance(part, Scan) else ()
+        yield from part.gaps if isinstance(part, Calc) else ()
+    for insert in inserts:
+        yield from insert.table.doubts()
+    for option in options.SHAPING:
+        entry = settings.configuration.raw(option.key)
+        if entry and isinstance(entry.value, Unknown):
+            cause = f"`{option.key}` depends on {entry.value.cause}; Flink's default was used."
+            yield Gap(cause, entry.origin, SUPPLY)
+    joins = sum(isinstance(part, Join) for part in parts)
+    for option in options.UNPREDICTED:
+        enabled, origin = settings.configuration.get(option)
+        if enabled and (len(inserts) if option is options.BLOCKS_BY_DIGEST else joins) > 1:
+            yield Gap(f"What `{option.key}` makes of the plan is not predicted.", origin, CAPTURE)
+
+
+class _Optimizer:
+    def __init__(self, inserts: Sequence[Insert], settings: Settings) -> None:
+        self.pushdown = Pushdown(settings, self._block)
+        self.shared = _shared_blocks([insert.query for insert in inserts])
+        self.done: dict[Block, Block] = {}
+
+    def optimized(self, query: Relation) -> Relation:
+        return pruned(self.pushdown.push(query))
+
+    def _block(self, block: Block) -> Relation | None:
+        if block in self.shared and block not in self.done:
+            self.done[block] = Block(block.origin, [self.optimized(block.input)])
+        return self.done.get(block)
+
+
+def _shared_blocks(queries: Sequence[Relation]) -> set[Block]:
+    """The blocks that more than one insert, or more than one shared block, reads."""
+    parts = {part: None for query in queries for part in query.tree()}
+    readers: dict[Relation, set[object]] = {part: set() for part in parts}
+    for number, query in enumerate(queries):
+        readers[query].add(number)
+    shared = set()
+    for part in sorted(parts, key=lambda part: -part.depth):
+        if isinstance(part, Block) and len(readers[part]) > 1:
+            shared.add(part)
+        for source in part.inputs:
+            readers[source] |= {part} if part in shared else readers[part]
+    return shared
+
+
+def _planner(settings: Settings, reuse: Reuse) -> PhysicalPlanner:
+    if not settings.batch:
+        return StreamingPlanner(settings, reuse)
+    from flinklint.frontend.table.planner.batch import BatchPlanner
+
+    return BatchPlanner(settings, reuse)
+
+
+def _with_sinks_reused(sinks: Sequence[Sink], settings: Settings) -> Sequence[Sink]:
+    """Inserts into one table share its sink, if their rows are of one kind."""
+    enabled = settings.get(options.REUSE_SINKS) and settings.get(options.REUSE_SUB_PLANS)
+    if not (enabled and settings.version.has(versions.SINKS_REUSED)):
+        return sinks
+    groups: dict[object, list[Sink]] = {}
+    for sink in sinks:
+        digest = (sink.table.digest, sink.updating, sink.materialize, sink.event_time)
+        groups.setdefault(digest, []).append(sink)
+    for first, *others in groups.values():
+        if others:
+            sources = [sink.inputs[0] for sink in (first, *others)]
+            first.inputs = [ExecNode("Union", first.origin, sources)]
+    return [group[0] for group in groups.values()]

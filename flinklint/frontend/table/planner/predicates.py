@@ -1,0 +1,208 @@
+"""Filters move towards the sources. On the way they settle the kind of each join and find Top-N."""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+
+from flinklint.frontend.table import options
+from flinklint.frontend.table.conditions import comparison, simplified
+from flinklint.frontend.table.connectors import Ability, Changes
+from flinklint.frontend.table.join_conditions import JoinKind, JoinMethod
+from flinklint.frontend.table.planner import join_predicates
+from flinklint.frontend.table.planner.calcs import calc, emptied, filtered, is_empty
+from flinklint.frontend.table.planner.keys import constants
+from flinklint.frontend.table.planner.settings import Settings
+from flinklint.frontend.table.relations import (
+    Aggregate,
+    Block,
+    Calc,
+    Join,
+    Normalize,
+    Over,
+    Rank,
+    Relation,
+    Scan,
+    Sort,
+    Union,
+)
+from flinklint.frontend.table.scalars import (
+    FALSE,
+    Call,
+    Literal,
+    Ref,
+    Scalar,
+    Scalars,
+    inline,
+    operands_of,
+    positions,
+    walk,
+)
+
+_RANKINGS = ("ROW_NUMBER", "RANK", "DENSE_RANK")
+_FOR_DATABASES = frozenset(
+    {"=", "<>", "<", "<=", ">", ">=", "AND", "OR", "IN", "LIKE", "IS_NULL", "IS_NOT_NULL"}
+)
+
+
+class Pushdown:
+    """`block` gives a shared part as it was optimised, or None for one that is not shared."""
+
+    def __init__(self, settings: Settings, block: Callable[[Block], Relation | None]) -> None:
+        self.settings = settings
+        self.block = block
+
+    def push(self, relation: Relation, conditions: Scalars = ()) -> Relation:
+        """The rows of `relation` that meet `conditions`."""
+        conditions = simplified(conditions, relation.columns)
+        if conditions == (FALSE,):
+            return emptied(relation)
+        match relation:
+            case Block():
+                shared = self.block(relation)
+                return (
+                    filtered(shared, conditions)
+                    if shared
+                    else self.push(relation.input, conditions)
+                )
+            case Scan():
+                return self._into_scan(relation, conditions)
+            case Calc():
+                return self._through_calc(relation, conditions)
+            case Union():
+                return self._through_union(relation, conditions)
+            case Join():
+                return self._through_join(relation, conditions)
+            case Normalize():
+                return self._through_normalize(relation, conditions)
+            case Aggregate() if relation.keys and (relation.is_plain or relation.order):
+                return self._through_aggregate(relation, conditions)
+            case Over():
+                return _ranked(replace(relation, inputs=[self.push(relation.input)]), conditions)
+            case Sort():
+                return filtered(self._sorted(relation), conditions)
+        inputs = [self.push(source) for source in relation.inputs]
+        return filtered(replace(relation, inputs=inputs), conditions)
+
+    def _into_scan(self, scan: Scan, conditions: Scalars) -> Relation:
+        abilities = scan.table.connector.abilities
+        if Ability.SEES_FILTERS not in abilities or not self.settings.get(options.FILTER_PUSHDOWN):
+            return filtered(scan, conditions)
+        if Ability.APPLIES_FILTERS not in abilities:
+            return filtered(replace(scan, filters=conditions), conditions)
+        applied, left = _partition(conditions, _suits_database)
+        return filtered(replace(scan, filters=applied), left)
+
+    def _through_calc(self, node: Calc, conditions: Scalars) -> Relation:
+        below = inline(conditions, dict(enumerate(node.projections)))
+        source = self.push(node.input, node.conditions + below)
+        projections = node.projections
+        if not node.conditions:
+            projections = inline(projections, constants(source))
+        return calc(source, projections, node.labels, (), node.origin)
+
+    def _through_union(self, union: Union, conditions: Scalars) -> Relation:
+        branches = [self.push(branch, conditions) for branch in union.inputs]
+        branches = [branch for branch in branches if not is_empty(branch)]
+        if len(branches) > 1:
+            return replace(union, inputs=branches)
+        return branches[0] if branches else emptied(union)
+
+    def _through_join(self, join: Join, conditions: Scalars) -> Relation:
+        placed = join_predicates.place(join, conditions)
+        left = self.push(join.inputs[0], placed.left)
+        right = self.push(join.inputs[1], placed.right)
+        on = join_predicates.reduced(placed.on, left, right)
+        join = replace(join, inputs=[left, right], kind=placed.kind, conditions=on)
+        if join.as_of:
+            join = replace(join, inputs=[left, _versions(right, join.method)])
+        if (is_empty(left) and not join.kind.pads(0)) or (
+            (is_empty(right) or on == (FALSE,))
+            and join.kind in (JoinKind.INNER, JoinKind.RIGHT, JoinKind.SEMI)
+        ):
+            return emptied(join)
+        return filtered(join_predicates.with_computed_keys(join), placed.above)
+
+    def _through_normalize(self, node: Normalize, conditions: Scalars) -> Relation:
+        table = next(part.table for part in node.tree() if isinstance(part, Scan))
+        if table.gives is not Changes.UPSERTS and not self.settings.get(options.DUPLICATE_CHANGES):
+            return self.push(node.input, conditions)
+        on_keys, others = _split_by(conditions, positions(*node.keys))
+        return filtered(replace(node, inputs=[self.push(node.input, on_keys)]), others)
+
+    def _through_aggregate(self, aggregate: Aggregate, conditions: Scalars) -> Relation:
+        on_keys, others = _split_by(conditions, range(len(aggregate.keys)))
+        source = self.push(aggregate.input, inline(on_keys, dict(enumerate(aggregate.keys))))
+        if is_empty(source):
+            return emptied(aggregate)
+        return filtered(_without_constant_keys(replace(aggregate, inputs=[source])), others)
+
+    def _sorted(self, sort: Sort) -> Relation:
+        source = self.push(sort.input)
+        limit = operands_of(sort.detail, "LIMIT")
+        if is_empty(source) or (limit and isinstance(limit[0], Literal) and limit[0].value == 0):
+            return emptied(sort)
+        return replace(sort, inputs=[source])
+
+
+def _partition(conditions: Scalars, test: Callable[[Scalar], bool]) -> tuple[Scalars, Scalars]:
+    return tuple(filter(test, conditions)), tuple(c for c in conditions if not test(c))
+
+
+def _split_by(conditions: Scalars, columns: Collection[int]) -> tuple[Scalars, Scalars]:
+    """Those that read nothing but `columns`, and the others."""
+    return _partition(conditions, lambda condition: set(positions(condition)) <= set(columns))
+
+
+def _suits_database(condition: Scalar) -> bool:
+    return all(part.name in _FOR_DATABASES for part in walk(condition) if isinstance(part, Call))
+
+
+def _versions(table: Relation, method: JoinMethod) -> Relation:
+    """An event-time temporal join reads upserts as they come."""
+    if isinstance(table, Normalize) and method is JoinMethod.TEMPORAL:
+        return table.input
+    if isinstance(table, Calc):
+        source = _versions(table.input, method)
+        return calc(source, table.projections, table.labels, table.conditions, table.origin)
+    return table
+
+
+def _without_constant_keys(aggregate: Aggregate) -> Relation:
+    """One key always stays, so the exchange stays HASH."""
+    fixed = constants(aggregate) if aggregate.is_plain else {}
+    kept = [at for at in range(len(aggregate.keys)) if at not in fixed] or [0]
+    if len(kept) == len(aggregate.keys):
+        return aggregate
+    kept += range(len(aggregate.keys), len(aggregate.columns))
+    keys = tuple(aggregate.keys[at] for at in kept if at < len(aggregate.keys))
+    results = tuple(
+        Ref(kept.index(at)) if at in kept else fixed[at] for at in range(len(aggregate.columns))
+    )
+    return calc(replace(aggregate, keys=keys), results, aggregate.names, (), aggregate.origin)
+
+
+def _ranked(over: Over, conditions: Scalars) -> Relation:
+    """A ranking function whose result has an upper bound is a Top-N."""
+    number = len(over.input.columns)
+    ranks = len(over.calls) == 1 and isinstance(over.calls[0], Call)
+    if not (ranks and over.calls[0][0] in _RANKINGS):
+        return filtered(over, conditions)
+    bounds = {c: last for c in conditions if (last := _last_rank(c, number)) is not None}
+    if not bounds:
+        return filtered(over, conditions)
+    last = next(iter(bounds.values()))
+    rank = Rank(over.origin, over.inputs, over.keys, over.order, over.calls, over.labels, last)
+    return filtered(rank, tuple(c for c in conditions if not _bounds_rank(c, number)))
+
+
+def _bounds_rank(condition: Scalar, number: int) -> bool:
+    compared = comparison(condition)
+    return _last_rank(condition, number) is not None or bool(compared and compared[0] == number)
+
+
+def _last_rank(condition: Scalar, number: int) -> Scalar | None:
+    match comparison(condition), condition:
+        case (position, "<" | "<=" | "=" as name, Literal(value)), _ if position == number:
+            return Literal(value - 1 if name == "<" and isinstance(value, int) else value)
+        case None, Call("<" | "<=", (Ref(position), Ref())) if position == number:
+            return Literal("a column")
+    return None

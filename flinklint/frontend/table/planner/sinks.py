@@ -1,0 +1,82 @@
+"""What the planner decides about a sink: whether it takes the query, and what comes before it."""
+
+from flinklint.frontend.table import options
+from flinklint.frontend.table.columns import Time
+from flinklint.frontend.table.connectors import Changes, Writer
+from flinklint.frontend.table.inserts import Insert
+from flinklint.frontend.table.planner.changelog import can_omit_before, updates
+from flinklint.frontend.table.planner.exec_nodes import Sink
+from flinklint.frontend.table.planner.keys import has_upsert_key_in
+from flinklint.frontend.table.planner.physical import PhysicalPlanner
+from flinklint.frontend.table.planner.settings import Settings
+from flinklint.frontend.table.relations import Relation
+from flinklint.generator import versions
+from flinklint.generator.rejection import JobRejected
+
+
+def plan_sink(insert: Insert, planner: PhysicalPlanner) -> Sink:
+    table, query, settings = insert.table, insert.query, planner.settings
+    updating = updates(query, settings)
+    if updating and table.takes is Changes.INSERTS:
+        _refuse_updates(insert, settings)
+    key = insert.positions_of(table.schema.primary_key)
+    keyed_alike = not key or has_upsert_key_in(query, key)
+    if key and updating and not insert.is_aligned:
+        cause = f"Whether the query has the key of `{table.name}` depends on unknown columns."
+        settings.doubt(cause, insert.origin)
+    takes_upserts = table.takes in (Changes.UPSERTS, Changes.AS_QUERY_UPSERTS)
+    before = not (takes_upserts and keyed_alike and can_omit_before(query, settings))
+    source = planner.cast(query, planner.plan(query, before), Time.PROCESSING)
+    dynamic = [name for name in table.partition_keys if name not in insert.static_partitions]
+    if dynamic and table.is_on("sink.shuffle-by-partition.enable"):
+        source = planner.exchange(source, query, dynamic)
+    if dynamic and settings.batch:
+        settings.doubt("How a batch job groups rows by partition is not predicted.", insert.origin)
+    sink = Sink(source, table, insert.origin)
+    sink.updating = updating
+    sink.event_time = not settings.batch and any(c.time is Time.EVENT for c in query.columns)
+    sink.materialize = bool(key) and _materializes(insert, updating, keyed_alike, settings)
+    return sink
+
+
+def _materializes(insert: Insert, updating: bool, keyed_alike: bool, settings: Settings) -> bool:
+    mode, takes = settings.get(options.UPSERT_MATERIALIZE), insert.table.takes
+    if settings.batch or mode == "NONE":
+        return False
+    # A job without ON CONFLICT that the newest release refuses is taken to be for an older one.
+    demands_clause = insert.on_conflict is None and settings.get(options.REQUIRE_ON_CONFLICT)
+    if not settings.version.has(versions.ON_CONFLICT) or (demands_clause and not settings.pinned):
+        return mode == "FORCE" or (updating and not keyed_alike)
+    if takes is Changes.RETRACTIONS or mode == "FORCE":
+        return takes is not Changes.RETRACTIONS
+    appends = not updating and (takes is not Changes.UPSERTS or insert.on_conflict == "DEDUPLICATE")
+    if appends or keyed_alike:
+        return False
+    if demands_clause and not settings.gaps and insert.is_aligned:
+        raise JobRejected(
+            f"The query's upsert key is not the primary key of `{insert.table.name}`, and Flink "
+            f"{settings.version} wants to be told what to do when two rows collide.",
+            insert.origin,
+            f"Add `ON CONFLICT DO DEDUPLICATE`, or set `{options.REQUIRE_ON_CONFLICT.key}` to "
+            "`false`.",
+        )
+    return True
+
+
+def _refuse_updates(insert: Insert, settings: Settings) -> None:
+    to_stream = insert.table.connector.writer is Writer.DATA_STREAM
+    taker = f"`{insert.origin.label}`" if to_stream else f"the table `{insert.table.name}`"
+    reason = f"The query gives updates, and {taker} takes only inserts."
+    if settings.gaps:
+        settings.doubt(f"If the graph is as shown, Flink refuses it. {reason}", insert.origin)
+        return
+    remedy = "Write to a table that takes updates, or aggregate in windows."
+    related = ((_first_updating(insert.query, settings).origin, "updates start here"),)
+    remedy = "Use `to_changelog_stream`." if to_stream else remedy
+    raise JobRejected(reason, insert.origin, remedy, related)
+
+
+def _first_updating(query: Relation, settings: Settings) -> Relation:
+    while sources := [source for source in query.inputs if updates(source, settings)]:
+        query = sources[0]
+    return query

@@ -1,0 +1,1 @@
+"""How SQL and the Table API put relations together."""

@@ -1,0 +1,174 @@
+"""The steps of a query other than SELECT. Their expressions are resolved."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from flinklint.frontend.table.columns import REST, Column, column_of, is_open
+from flinklint.frontend.table.connectors import Changes
+from flinklint.frontend.table.join_conditions import JoinKind
+from flinklint.frontend.table.queries.scope import Scope
+from flinklint.frontend.table.relations import (
+    Aggregate,
+    Calc,
+    Correlate,
+    Join,
+    Normalize,
+    Relation,
+    Scan,
+    Stage,
+    Union,
+    Values,
+    Watermark,
+)
+from flinklint.frontend.table.scalars import (
+    NULL,
+    Call,
+    Literal,
+    Name,
+    Ref,
+    Scalar,
+    Scalars,
+    call,
+    positions,
+    refs,
+)
+from flinklint.frontend.table.tables import TableDefinition
+from flinklint.frontend.table.unplannable import Unplannable
+from flinklint.job import Gap
+from flinklint.provenance.origin import Origin
+
+S = TypeVar("S", bound=Stage)
+
+# Parts of a key or an aggregate call that are syntax, not values to compute beforehand.
+_SYNTAX = ("DESC", "DISTINCT", "FILTER")
+
+
+def read_table(table: TableDefinition) -> Relation:
+    schema, origin = table.schema, table.origin
+    relation: Relation = Scan(origin, [], table, tuple(range(len(schema.columns()))))
+    if any(field.expression is not None for field in schema.fields):
+        scope = Scope.of(relation)
+        names = [field.column.name for field in schema.fields]
+        values = [field.expression or Name((field.column.name,)) for field in schema.fields]
+        relation = Calc(origin, [relation], tuple(map(scope.resolve, values)), names)
+    if schema.watermark and schema.watermark[0] in relation.names:
+        name, strategy = schema.watermark
+        read = refs(positions(Scope.of(relation).resolve(strategy)))
+        time = refs([relation.names.index(name)])
+        relation = Watermark(origin, [relation], read, time, detail=strategy)
+    key = schema.primary_key
+    if key and table.gives is not Changes.INSERTS and set(key) <= set(relation.names):
+        relation = Normalize(origin, [relation], refs(map(relation.names.index, key)))
+    return relation
+
+
+def doubted(relation: Relation, gaps: Sequence[Gap]) -> Relation:
+    if not gaps:
+        return relation
+    return Calc(relation.origin, [relation], relation.all, relation.names, (), tuple(gaps))
+
+
+def renamed(relation: Relation, names: Sequence[str]) -> Relation:
+    """The first columns under new names."""
+    if not names:
+        return relation
+    if is_open(relation.columns) or len(names) > len(relation.columns):
+        row = call("ROW", *relation.all)
+        values = tuple(call("FIELD", row, Literal(name)) for name in names)
+        return Calc(relation.origin, [relation], values, names)
+    return Calc(relation.origin, [relation], relation.all, [*names, *relation.names[len(names) :]])
+
+
+def stage(
+    kind: type[S],
+    origin: Origin,
+    source: Relation,
+    keys: Scalars = (),
+    order: Scalars = (),
+    calls: Scalars = (),
+    labels: Sequence[str] = (),
+    detail: Scalar = NULL,
+    aliases: dict[Scalar, str] | None = None,
+) -> S:
+    """A stage whose keys, order and arguments are columns: a Calc before it appends the others."""
+    computed: dict[Scalar, Scalar] = {}
+
+    def column(scalar: Scalar) -> Scalar:
+        if isinstance(scalar, Call) and scalar.name in _SYNTAX:
+            return scalar._replace(operands=tuple(map(column, scalar.operands)))
+        if isinstance(scalar, Ref):
+            return scalar
+        return computed.setdefault(scalar, Ref(len(source.columns) + len(computed)))
+
+    keys, order = tuple(dict.fromkeys(map(column, keys))), tuple(map(column, order))
+    calls = tuple(
+        result._replace(operands=tuple(map(column, result.operands)))
+        for result in calls
+        if isinstance(result, Call)
+    )
+    if computed:
+        added = [(aliases or {}).get(value, f"$f{at}") for at, value in enumerate(computed)]
+        source = Calc(origin, [source], source.all + tuple(computed), [*source.names, *added])
+    return kind(origin, [source], keys, order, calls, labels, detail)
+
+
+def distinct(source: Relation, origin: Origin) -> Relation:
+    return Aggregate(origin, [source], source.all)
+
+
+def correlate(source: Relation, function: Scalar, names: Sequence[str], origin: Origin) -> Relation:
+    """`names` are those that the query gives to the function's columns."""
+    declared = function.function.fields if isinstance(function, Call) and function.function else ()
+    labels = [*names, *declared[len(names) :]] or [REST.name]
+    return Correlate(origin, [source], calls=(function,), labels=labels)
+
+
+def values(rows: Sequence[Scalars], origin: Origin) -> Relation:
+    """Rows of anything but literals are computed one by one, each from the same single row."""
+    labels = [f"EXPR${at}" for at in range(len(rows[0]))]
+    if any(len(row) != len(labels) for row in rows):
+        raise Unplannable("The rows of VALUES differ in length.", origin, "")
+    if all(isinstance(value, Literal) for row in rows for value in row):
+        heading = [column_of(value, name, ()) for value, name in zip(rows[0], labels, strict=True)]
+        return Values(origin, [], [column._replace(type=None) for column in heading], tuple(rows))
+    return union_all([Calc(origin, [one_row(origin)], row, labels) for row in rows], origin)
+
+
+def one_row(origin: Origin) -> Relation:
+    return Values(origin, [], [Column("ZERO", "INT", False)], ((Literal(0),),))
+
+
+def union_all(branches: Sequence[Relation], origin: Origin) -> Relation:
+    flat = [
+        part
+        for branch in _of_one_width(branches, origin)
+        for part in (branch.inputs if isinstance(branch, Union) else [branch])
+    ]
+    return Union(origin, flat) if len(flat) > 1 else flat[0]
+
+
+def _of_one_width(branches: Sequence[Relation], origin: Origin) -> Sequence[Relation]:
+    if len({len(branch.columns) for branch in branches}) == 1:
+        return branches
+    if not any(is_open(branch.columns) for branch in branches):
+        raise Unplannable("The sides of this set operation differ in their columns.", origin, "")
+    return [Calc(origin, [side], (call("ROW", *side.all),), [REST.name]) for side in branches]
+
+
+def intersection(
+    left: Relation, right: Relation, kind: JoinKind, keeps_all: bool, origin: Origin
+) -> Relation:
+    """INTERSECT for a SEMI `kind`, and EXCEPT for an ANTI one."""
+    left, right = _of_one_width([left, right], origin)
+    width = len(left.columns)
+    if keeps_all:  # count each row on both sides, then repeat it
+        marked = [
+            Calc(origin, [side], (*side.all, Literal(mark)), [*left.names, "marker"])
+            for mark, side in enumerate((left, right))
+        ]
+        count = (call("COUNT", Ref(width)),)
+        counted = Aggregate(origin, [union_all(marked, origin)], left.all, (), count, ["count"])
+        repeated = correlate(counted, call("REPLICATE_ROWS", *counted.all), left.names, origin)
+        return Calc(origin, [repeated], repeated.all[-width:], left.names)
+    equal = tuple(call("IS_NOT_DISTINCT_FROM", Ref(at), Ref(width + at)) for at in range(width))
+    return distinct(Join(origin, [left, right], kind, equal), origin)
