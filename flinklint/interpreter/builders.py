@@ -2,12 +2,12 @@
 
 import ast
 
-from flinklint.interpreter.escapes import makes_job
+from flinklint.interpreter.bridge.escapes import makes_job
+from flinklint.interpreter.bridge.inspection import mentions_of
 from flinklint.interpreter.host import ABSENT
-from flinklint.interpreter.imports import load
-from flinklint.interpreter.inspection import mentions_of
 from flinklint.interpreter.machine import Machine
-from flinklint.interpreter.values import Function, Keywords, Module
+from flinklint.interpreter.syntax.imports import load
+from flinklint.interpreter.values.objects import Function, Keywords, Module
 from flinklint.provenance.unknown import Unknown
 
 

@@ -6,26 +6,34 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from flinklint import limits
-from flinklint.interpreter import (
+from flinklint.interpreter.bridge import escapes
+from flinklint.interpreter.host import External, Host, ScriptObject
+from flinklint.interpreter.paths.branching import choose
+from flinklint.interpreter.paths.decisions import Decisions
+from flinklint.interpreter.paths.journal import Container, Journal
+from flinklint.interpreter.runtime import (
     attributes,
     calls,
-    escapes,
     exceptions,
-    expressions,
     formatting,
+    inheritance,
     iteration,
-    statements,
     truth,
 )
-from flinklint.interpreter.branching import choose
-from flinklint.interpreter.decisions import Decisions
-from flinklint.interpreter.host import Host
-from flinklint.interpreter.journal import Container, Journal
-from flinklint.interpreter.marks import Marks, bare, mark_all
-from flinklint.interpreter.signals import LimitReached
 from flinklint.interpreter.sources import Node, Source
-from flinklint.interpreter.unknowns import Derived, Either, Test
-from flinklint.interpreter.values import Attributes, Class, Instance, Module, Scope
+from flinklint.interpreter.syntax import expressions, statements
+from flinklint.interpreter.values.marks import Marks, bare, mark_all
+from flinklint.interpreter.values.objects import (
+    OPEN,
+    Attributes,
+    Class,
+    Instance,
+    Module,
+    Namespace,
+    Scope,
+)
+from flinklint.interpreter.values.signals import LimitReached
+from flinklint.interpreter.values.unknowns import Derived, Either, Test
 from flinklint.provenance.origin import Assumption, Authority, Origin
 from flinklint.provenance.place import Place
 from flinklint.provenance.unknown import Unknown
@@ -34,6 +42,8 @@ if TYPE_CHECKING:
     from flinklint.interpreter.program import Program
 
 T = TypeVar("T")
+
+_FIXED = ("__name__", "__file__")
 
 
 class Machine:
@@ -47,7 +57,7 @@ class Machine:
     call = calls.call
     attribute = attributes.attribute
     find_attribute = attributes.find_attribute
-    special = attributes.special
+    special = inheritance.special
     truth = truth.truth
     text = formatting.text
     iterate = iteration.iterate
@@ -172,7 +182,14 @@ class Machine:
     def forget(self, container: Container, unknown: Unknown, *added: object) -> None:
         """Make a container unknown from now on, after a change that cannot be followed."""
         self.uncertain = True
-        self.journal.replace(container, Derived("changed", (unknown, container.copy(), *added)))
+        if not isinstance(container, Namespace):
+            self.journal.replace(container, Derived("changed", (unknown, container.copy(), *added)))
+            return
+        self.journal.note(container)
+        for name, value in container.items():
+            if not isinstance(value, ScriptObject | External) and name not in _FIXED:
+                container[name] = Derived("changed", (unknown, value, *added))
+        container[OPEN] = unknown
 
     def touch(self) -> None:
         self.progress += 1

@@ -81,7 +81,9 @@ def load_source(path: Path, files: ProjectFiles, shared: bool = False) -> Source
     try:
         content = files.read(path)
     except OSError as error:
-        raise UnreadableInput(f"cannot read the file: {error.strerror}", Place.at(path)) from None
+        raise UnreadableInput(
+            f"The file cannot be read: {error.strerror}.", Place.at(path)
+        ) from None
     return (_parse_once if shared and len(content) < _SHARED_BYTES else _parse)(path, content)
 
 
@@ -103,25 +105,27 @@ def _parse(path: Path, content: bytes) -> Source:
     except SyntaxError as error:
         raise _syntax_error(path, error) from None
     except (RecursionError, MemoryError):
-        cause = "the code is nested too deeply for Python's parser"
-        raise UnreadableInput(cause, Place.at(path), "split the longest expression") from None
+        cause = "The code is nested too deeply for Python's parser."
+        raise UnreadableInput(cause, Place.at(path), "Split the longest expression.") from None
 
 
 _parse_once = lru_cache(maxsize=64)(_parse)
 
 
 def _decode(path: Path, content: bytes) -> str:
-    remedy = "save it as UTF-8"
+    remedy = "Save it as UTF-8."
     if b"\0" in content:
-        cause = "the file holds null bytes: it is binary or UTF-16, and Python cannot run it"
+        cause = "The file holds null bytes: it is binary or UTF-16, and Python cannot run it."
         raise UnreadableInput(cause, Place.at(path), remedy)
     try:
         return decode_source(content)
     except UnicodeDecodeError as error:
         place = Place.at(path, content.count(b"\n", 0, error.start) + 1)
-        raise UnreadableInput(f"the file is not valid {error.encoding}", place, remedy) from None
+        raise UnreadableInput(f"The file is not valid {error.encoding}.", place, remedy) from None
     except (SyntaxError, LookupError, UnicodeError) as error:
-        raise UnreadableInput(f"cannot decode the file: {error}", Place.at(path), remedy) from None
+        raise UnreadableInput(
+            f"The file cannot be decoded: {error}.", Place.at(path), remedy
+        ) from None
 
 
 def _syntax_error(path: Path, error: SyntaxError) -> UnreadableInput:
@@ -130,6 +134,7 @@ def _syntax_error(path: Path, error: SyntaxError) -> UnreadableInput:
     for version, pattern in _NEWER_SYNTAX:
         if sys.version_info < version and re.search(pattern, (error.text or "")[:200]):
             needed = "{}.{}".format(*version)
-            cause = f"this syntax needs Python {needed}, newer than the {running} running flinklint"
-            return UnreadableInput(cause, place, f"run flinklint with Python {needed} or newer")
-    return UnreadableInput(f"syntax error: {error.msg}", place)
+            cause = f"This syntax needs Python {needed}, and flinklint is running on {running}."
+            return UnreadableInput(cause, place, f"Run flinklint with Python {needed} or newer.")
+    stop = "" if error.msg.endswith((".", "?")) else "."
+    return UnreadableInput(f"Syntax error: {error.msg}{stop}", place)

@@ -140,6 +140,20 @@ def test_a_model_is_never_lost_silently(escape):
     assert only(f"{UNKNOWNS}s = start()\n{escape}").host.gaps
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        "c = C()\nc.__dict__.update(a)",
+        "c = C()\nfor k, v in a.items(): setattr(c, k, v)",
+        "c = types.SimpleNamespace(n=1, **a)\nvars(c)[b] = 2",
+        "@a\nclass D:\n  n: int = 4\nc = D(8)",
+        "c = types.SimpleNamespace(n=1)\nn = 4\nglobals().update(a)\nc.n = n",
+    ],
+)
+def test_an_attribute_that_unknown_data_may_have_set_is_unknown(change):
+    assert steps(f"{UNKNOWNS}import types\nclass C: n = 4\n{change}\nstep(c.n)") == ["?"]
+
+
 def test_printing_and_logging_hand_nothing_over():
     code = "import logging\ns = start()\nprint(s, repr(s))\nlogging.getLogger().log(s)\na.debug(s)"
     assert steps(UNKNOWNS + code) == []
@@ -185,7 +199,7 @@ def random_program(seed):
     return f"{start}def f():\n  global x, y, xs\n{body}\nstep(f())\nstep([x, y, xs, d, o.n])"
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(100))
 def test_the_variants_cover_what_cpython_does_for_every_answer(seed):
     code = random_program(seed)
     runs = variants(UNKNOWNS + code)

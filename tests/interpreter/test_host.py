@@ -59,6 +59,16 @@ def test_a_subclass_of_a_model_arrives_as_that_model():
     assert (run.driver.class_names(made), made.arguments) == (("Base",), ((2,), {"k": 3}))
 
 
+def test_a_method_that_the_script_patches_is_used():
+    code = """
+    from toy import Stream
+    original = Stream.step
+    Stream.step = lambda self, value: original(self, value * 2)
+    start().step(2)
+    """
+    assert steps(code) == [4]
+
+
 def test_a_models_error_can_be_caught():
     assert steps("try:\n  start().refuse()\nexcept Exception as e:\n  step(str(e))") == ["refused"]
 

@@ -52,7 +52,7 @@ def test_a_star_import_of_unreadable_code_may_bind_any_name():
 
 def test_a_syntax_error_in_a_helper_is_placed_there(tmp_path):
     write(tmp_path, {"helper.py": "x = 1\ny = (\n"})
-    with pytest.raises(UnreadableInput, match="syntax error") as refusal:
+    with pytest.raises(UnreadableInput, match="Syntax error") as refusal:
         only("import helper", tmp_path)
     assert refusal.value.place[:2] == (tmp_path / "helper.py", 2)
 

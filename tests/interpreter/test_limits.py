@@ -100,10 +100,10 @@ def test_native_objects_are_out_of_reach(expression):
 @pytest.mark.parametrize(
     ("content", "cause", "line"),
     [
-        (b"x = 1\ndef f(:\n", "syntax error", 2),
+        (b"x = 1\ndef f(:\n", "Syntax error", 2),
         (b"\x7fELF\0\0", "binary", 1),
         (b"x = 1\ny = 2\nz = '\xe9'\n", "not valid utf-8", 3),
-        (b"# coding: nonsense\n", "cannot decode", 1),
+        (b"# coding: nonsense\n", "cannot be decoded", 1),
         (b"x = " + b"-" * 100_000 + b"1", "nested too deeply", 1),
         (b"#" * (limits.SCRIPT_BYTES + 1), "larger than", 1),
     ],

@@ -5,21 +5,21 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from flinklint.interpreter.exceptions import exception_class, exit_script
 from flinklint.interpreter.host import External
 from flinklint.interpreter.library.command_line import Option, dispatch, parse, words_of
 from flinklint.interpreter.library.records import NAMESPACE
-from flinklint.interpreter.marks import (
+from flinklint.interpreter.runtime.exceptions import exception_class, exit_script
+from flinklint.interpreter.runtime.subscripts import get_item
+from flinklint.interpreter.values.marks import (
     bare,
 )
-from flinklint.interpreter.subscripts import get_item
-from flinklint.interpreter.unknowns import Harmless
-from flinklint.interpreter.values import (
+from flinklint.interpreter.values.objects import (
     Instance,
     Keywords,
     LibraryObject,
     NativeType,
 )
+from flinklint.interpreter.values.unknowns import Harmless
 
 if TYPE_CHECKING:
     from flinklint.interpreter.machine import Machine

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from importlib import import_module
 
-from flinklint.interpreter.unknowns import Harmless
+from flinklint.interpreter.values.unknowns import Harmless
 
 _FILES = {
     "argparse": "argparse_model",

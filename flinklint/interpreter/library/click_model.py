@@ -5,20 +5,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from flinklint.interpreter.builtin_names import BUILTINS
-from flinklint.interpreter.exceptions import exit_script
 from flinklint.interpreter.library.command_line import Option, dispatch, parse, words_of
 from flinklint.interpreter.library.environment import read_variable
 from flinklint.interpreter.library.records import TO_BOOLEAN
-from flinklint.interpreter.marks import (
+from flinklint.interpreter.runtime.builtin_names import BUILTINS
+from flinklint.interpreter.runtime.exceptions import exit_script
+from flinklint.interpreter.values.marks import (
     bare,
 )
-from flinklint.interpreter.unknowns import Harmless
-from flinklint.interpreter.values import (
+from flinklint.interpreter.values.objects import (
     Builtin,
     Function,
     LibraryObject,
 )
+from flinklint.interpreter.values.unknowns import Harmless
 from flinklint.provenance.unknown import Unknown
 
 if TYPE_CHECKING:

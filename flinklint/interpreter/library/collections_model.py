@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from flinklint.interpreter.builtin_names import BUILTINS
-from flinklint.interpreter.containers import as_dict
 from flinklint.interpreter.library.named_tuples import tuple_class
 from flinklint.interpreter.library.typing_model import CONTAINER_TYPES
-from flinklint.interpreter.subscripts import DefaultDict
-from flinklint.interpreter.values import (
+from flinklint.interpreter.runtime.builtin_names import BUILTINS
+from flinklint.interpreter.runtime.containers import as_dict
+from flinklint.interpreter.runtime.subscripts import DefaultDict
+from flinklint.interpreter.values.objects import (
     Builtin,
     NativeType,
 )

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from flinklint.interpreter.branching import choose
-from flinklint.interpreter.marks import (
+from flinklint.interpreter.paths.branching import choose
+from flinklint.interpreter.values.marks import (
     bare,
 )
-from flinklint.interpreter.values import (
+from flinklint.interpreter.values.objects import (
     Keywords,
 )
 from flinklint.provenance.origin import Assumption

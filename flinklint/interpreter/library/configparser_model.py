@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 from flinklint.interpreter.host import ABSENT, External
 from flinklint.interpreter.library.reading import content_of, read_text
-from flinklint.interpreter.lowering import (
+from flinklint.interpreter.runtime.lowering import (
     Lowering,
     apply_pure,
     too_large,
 )
-from flinklint.interpreter.marks import (
+from flinklint.interpreter.values.marks import (
     bare,
 )
-from flinklint.interpreter.values import (
+from flinklint.interpreter.values.objects import (
     Builtin,
     LibraryObject,
 )

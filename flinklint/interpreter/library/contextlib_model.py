@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from flinklint.interpreter.classes import is_instance
-from flinklint.interpreter.generators import Coroutine, resume
-from flinklint.interpreter.handlers import call_hook
 from flinklint.interpreter.host import ABSENT
-from flinklint.interpreter.signals import Raised
-from flinklint.interpreter.values import (
+from flinklint.interpreter.runtime.classes import is_instance
+from flinklint.interpreter.syntax.generators import Coroutine, resume
+from flinklint.interpreter.syntax.handlers import call_hook
+from flinklint.interpreter.values.objects import (
     Builtin,
     Instance,
     LibraryObject,
 )
+from flinklint.interpreter.values.signals import Raised
 
 if TYPE_CHECKING:
     from flinklint.interpreter.machine import Machine

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from flinklint.interpreter.attributes import set_plainly
 from flinklint.interpreter.library.records import (
     Field,
     as_data,
@@ -13,7 +12,8 @@ from flinklint.interpreter.library.records import (
     field_values,
     same_fields,
 )
-from flinklint.interpreter.values import (
+from flinklint.interpreter.runtime.setting import set_plainly
+from flinklint.interpreter.values.objects import (
     Builtin,
     Class,
     Instance,
@@ -33,6 +33,8 @@ def _dataclass(m: Machine, cls: object = None, /, **settings: object) -> object:
         )
     assert cls.scope is not None  # a library class never changes
     collect_fields(m, cls)
+    for name in cls.scope.annotations.keys() & cls.fields.keys():
+        cls.fields[name].settings.setdefault("kw_only", settings.get("kw_only"))
 
     def initialise(m: Machine, self: Instance, /, *args: object, **keywords: object) -> None:
         passed_on = []

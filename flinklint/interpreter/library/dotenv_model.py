@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from flinklint.interpreter.library.environment import variables
 from flinklint.interpreter.library.reading import locate, read_text
-from flinklint.interpreter.marks import (
+from flinklint.interpreter.syntax.scopes import put
+from flinklint.interpreter.values.marks import (
     bare,
 )
-from flinklint.interpreter.scopes import put
-from flinklint.interpreter.values import (
+from flinklint.interpreter.values.objects import (
     Keywords,
     builtins_of,
 )

@@ -6,16 +6,16 @@ import ast
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from flinklint.interpreter.branching import WHOLE
-from flinklint.interpreter.builtin_names import BUILTINS
-from flinklint.interpreter.classes import Descriptor, allocate
-from flinklint.interpreter.marks import (
+from flinklint.interpreter.paths.branching import WHOLE
+from flinklint.interpreter.runtime.builtin_names import BUILTINS
+from flinklint.interpreter.runtime.classes import Descriptor, allocate
+from flinklint.interpreter.runtime.operators import binary
+from flinklint.interpreter.runtime.subscripts import get_item, pinned
+from flinklint.interpreter.runtime.truth import equal
+from flinklint.interpreter.values.marks import (
     assumptions_of,
 )
-from flinklint.interpreter.operators import binary
-from flinklint.interpreter.subscripts import get_item, pinned
-from flinklint.interpreter.truth import equal
-from flinklint.interpreter.values import (
+from flinklint.interpreter.values.objects import (
     Builtin,
     Class,
     Function,

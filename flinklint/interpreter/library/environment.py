@@ -5,20 +5,20 @@ from __future__ import annotations
 import ast
 from typing import TYPE_CHECKING
 
-from flinklint.interpreter.branching import choose
-from flinklint.interpreter.containers import as_dict
 from flinklint.interpreter.host import ABSENT
-from flinklint.interpreter.marks import (
+from flinklint.interpreter.paths.branching import choose
+from flinklint.interpreter.runtime.containers import as_dict
+from flinklint.interpreter.runtime.operators import compare
+from flinklint.interpreter.syntax.scopes import put
+from flinklint.interpreter.values.marks import (
     bare,
 )
-from flinklint.interpreter.operators import compare
-from flinklint.interpreter.scopes import put
-from flinklint.interpreter.unknowns import Either, Variable
-from flinklint.interpreter.values import (
+from flinklint.interpreter.values.objects import (
     Attributes,
     LibraryObject,
     unwrapped,
 )
+from flinklint.interpreter.values.unknowns import Either, Variable
 from flinklint.provenance.origin import Assumption
 from flinklint.provenance.unknown import UnknownText
 

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from flinklint.interpreter.builtin_names import BUILTINS
-from flinklint.interpreter.exceptions import exception_class
-from flinklint.interpreter.formatting import represent
 from flinklint.interpreter.library.reading import content_of
-from flinklint.interpreter.lowering import (
+from flinklint.interpreter.runtime.builtin_names import BUILTINS
+from flinklint.interpreter.runtime.exceptions import exception_class
+from flinklint.interpreter.runtime.formatting import represent
+from flinklint.interpreter.runtime.lowering import (
     apply_pure,
     too_large,
 )
-from flinklint.interpreter.values import (
+from flinklint.interpreter.values.objects import (
     Builtin,
 )
 from flinklint.provenance.unknown import UnknownText

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from flinklint.interpreter.builtin_names import descriptor
-from flinklint.interpreter.escapes import call_unknown
+from flinklint.interpreter.bridge.escapes import call_unknown
 from flinklint.interpreter.host import ABSENT
-from flinklint.interpreter.signals import Indefinite
-from flinklint.interpreter.subscripts import as_key
-from flinklint.interpreter.values import (
+from flinklint.interpreter.runtime.builtin_names import descriptor
+from flinklint.interpreter.runtime.subscripts import as_key
+from flinklint.interpreter.values.objects import (
     Builtin,
     Function,
     Keywords,
@@ -18,6 +17,8 @@ from flinklint.interpreter.values import (
     NativeType,
     builtins_of,
 )
+from flinklint.interpreter.values.signals import Indefinite
+from flinklint.interpreter.values.unknowns import Derived
 from flinklint.provenance.unknown import Unknown
 
 if TYPE_CHECKING:
@@ -86,6 +87,7 @@ MODULES = {
         "partial": NativeType("partial", Partial, _partial),
         "cached_property": descriptor("cached_property"),
         "lru_cache": Builtin(_cache),
+        "singledispatch": Builtin(lambda m, function: Derived("item", (m.unknown(), function))),
         "total_ordering": Builtin(lambda m, cls: cls, "total_ordering"),
         **builtins_of(_reduce, _update_wrapper, _wraps, _cache),
     }

@@ -7,28 +7,28 @@ import itertools
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from flinklint.interpreter.containers import ordered
 from flinklint.interpreter.host import ABSENT
-from flinklint.interpreter.iteration import Cursor
-from flinklint.interpreter.lowering import (
+from flinklint.interpreter.runtime.containers import ordered
+from flinklint.interpreter.runtime.iteration import Cursor
+from flinklint.interpreter.runtime.lowering import (
     apply_pure,
     too_large,
 )
-from flinklint.interpreter.marks import (
+from flinklint.interpreter.runtime.operators import binary
+from flinklint.interpreter.runtime.subscripts import get_item
+from flinklint.interpreter.runtime.truth import every, some
+from flinklint.interpreter.values.marks import (
     bare,
     marks_of,
     resting_on,
 )
-from flinklint.interpreter.operators import binary
-from flinklint.interpreter.signals import Indefinite
-from flinklint.interpreter.subscripts import get_item
-from flinklint.interpreter.truth import every, some
-from flinklint.interpreter.unknowns import Derived
-from flinklint.interpreter.values import (
+from flinklint.interpreter.values.objects import (
     Builtin,
     NativeType,
     builtins_of,
 )
+from flinklint.interpreter.values.signals import Indefinite
+from flinklint.interpreter.values.unknowns import Derived
 from flinklint.provenance.unknown import Unknown
 
 if TYPE_CHECKING:

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from flinklint.interpreter.escapes import makes_job, reachable
-from flinklint.interpreter.imports import import_chain
-from flinklint.interpreter.signals import Raised
-from flinklint.interpreter.values import (
+from flinklint.interpreter.bridge.escapes import makes_job, reachable
+from flinklint.interpreter.syntax.imports import import_chain
+from flinklint.interpreter.values.objects import (
     Builtin,
     Function,
     Keywords,
     LibraryObject,
 )
+from flinklint.interpreter.values.signals import Raised
 from flinklint.provenance.origin import Assumption
 
 if TYPE_CHECKING:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from flinklint.interpreter.classes import Descriptor
-from flinklint.interpreter.definitions import new_class
 from flinklint.interpreter.library.records import Field, collect_fields, field_items, field_values
-from flinklint.interpreter.subscripts import get_item
-from flinklint.interpreter.values import (
+from flinklint.interpreter.runtime.classes import Descriptor
+from flinklint.interpreter.runtime.subscripts import get_item
+from flinklint.interpreter.syntax.definitions import new_class
+from flinklint.interpreter.values.objects import (
     Builtin,
     Class,
     Instance,

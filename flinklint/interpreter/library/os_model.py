@@ -6,17 +6,17 @@ import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from flinklint.interpreter.exceptions import exit_script
-from flinklint.interpreter.formatting import concatenate
 from flinklint.interpreter.library.environment import Environ, read_variable
 from flinklint.interpreter.library.reading import exists, listing, locate, path_text
-from flinklint.interpreter.lowering import (
+from flinklint.interpreter.runtime.exceptions import exit_script
+from flinklint.interpreter.runtime.formatting import concatenate
+from flinklint.interpreter.runtime.lowering import (
     apply_pure,
 )
-from flinklint.interpreter.marks import (
+from flinklint.interpreter.values.marks import (
     resting_on,
 )
-from flinklint.interpreter.values import (
+from flinklint.interpreter.values.objects import (
     Builtin,
     Computed,
 )

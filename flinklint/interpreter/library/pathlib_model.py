@@ -7,19 +7,19 @@ from collections.abc import Callable
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
-from flinklint.interpreter.iteration import Cursor
 from flinklint.interpreter.library import reading
 from flinklint.interpreter.library.os_model import absolute, join
-from flinklint.interpreter.lowering import (
+from flinklint.interpreter.runtime.iteration import Cursor
+from flinklint.interpreter.runtime.lowering import (
     apply_pure,
 )
-from flinklint.interpreter.marks import (
+from flinklint.interpreter.runtime.operators import compare
+from flinklint.interpreter.runtime.truth import equal
+from flinklint.interpreter.values.marks import (
     mark,
     marks_of,
 )
-from flinklint.interpreter.operators import compare
-from flinklint.interpreter.truth import equal
-from flinklint.interpreter.values import (
+from flinklint.interpreter.values.objects import (
     Builtin,
     LibraryObject,
     NativeType,

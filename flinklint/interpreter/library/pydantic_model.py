@@ -5,10 +5,6 @@ from __future__ import annotations
 import ast
 from typing import TYPE_CHECKING, Any
 
-from flinklint.interpreter.attributes import set_plainly
-from flinklint.interpreter.builtin_names import BUILTINS
-from flinklint.interpreter.classes import Descriptor
-from flinklint.interpreter.containers import as_dict
 from flinklint.interpreter.host import ABSENT, External
 from flinklint.interpreter.library.dataclasses_model import DATACLASS
 from flinklint.interpreter.library.dotenv_model import read_dotenv
@@ -21,14 +17,18 @@ from flinklint.interpreter.library.records import (
     default_of,
     same_fields,
 )
-from flinklint.interpreter.unknowns import Splat
-from flinklint.interpreter.values import (
+from flinklint.interpreter.runtime.builtin_names import BUILTINS
+from flinklint.interpreter.runtime.classes import Descriptor
+from flinklint.interpreter.runtime.containers import as_dict
+from flinklint.interpreter.runtime.setting import set_plainly
+from flinklint.interpreter.values.objects import (
     Builtin,
     Class,
     Function,
     Instance,
     LibraryObject,
 )
+from flinklint.interpreter.values.unknowns import Splat
 from flinklint.provenance.origin import Assumption
 from flinklint.provenance.unknown import Unknown
 

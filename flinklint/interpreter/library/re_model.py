@@ -8,26 +8,26 @@ from importlib import import_module
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from flinklint.interpreter.formatting import Piece, concatenate
 from flinklint.interpreter.host import ABSENT
-from flinklint.interpreter.lowering import (
+from flinklint.interpreter.runtime.formatting import Piece, concatenate
+from flinklint.interpreter.runtime.lowering import (
     affordable,
     apply_pure,
     pure,
     too_large,
 )
-from flinklint.interpreter.marks import (
+from flinklint.interpreter.runtime.subscripts import get_item
+from flinklint.interpreter.values.marks import (
     Marks,
     bare,
     mark_all,
     marks_of,
 )
-from flinklint.interpreter.signals import Indefinite
-from flinklint.interpreter.subscripts import get_item
-from flinklint.interpreter.values import (
+from flinklint.interpreter.values.objects import (
     Builtin,
     LibraryObject,
 )
+from flinklint.interpreter.values.signals import Indefinite
 from flinklint.provenance.unknown import Unknown
 
 if TYPE_CHECKING:

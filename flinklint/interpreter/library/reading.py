@@ -7,26 +7,26 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from flinklint.interpreter.formatting import Piece, concatenate
 from flinklint.interpreter.host import ABSENT
-from flinklint.interpreter.iteration import Cursor
-from flinklint.interpreter.lowering import (
+from flinklint.interpreter.resolution import search_roots
+from flinklint.interpreter.runtime.formatting import Piece, concatenate
+from flinklint.interpreter.runtime.iteration import Cursor
+from flinklint.interpreter.runtime.lowering import (
     apply_pure,
 )
-from flinklint.interpreter.marks import (
+from flinklint.interpreter.runtime.truth import OVERLOADING
+from flinklint.interpreter.values.marks import (
     Marks,
     bare,
     mark,
     marks_of,
     resting_on,
 )
-from flinklint.interpreter.resolution import search_roots
-from flinklint.interpreter.truth import OVERLOADING
-from flinklint.interpreter.unknowns import Harmless
-from flinklint.interpreter.values import (
+from flinklint.interpreter.values.objects import (
     Builtin,
     unwrapped,
 )
+from flinklint.interpreter.values.unknowns import Harmless
 from flinklint.provenance.unknown import Unknown
 
 if TYPE_CHECKING:

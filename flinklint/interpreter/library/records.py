@@ -6,17 +6,14 @@ import ast
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from flinklint.interpreter.builtin_names import BUILTINS
-from flinklint.interpreter.definitions import new_class
 from flinklint.interpreter.host import ABSENT
-from flinklint.interpreter.lowering import (
+from flinklint.interpreter.runtime.builtin_names import BUILTINS
+from flinklint.interpreter.runtime.lowering import (
     pure,
 )
-from flinklint.interpreter.scopes import entered, put
-from flinklint.interpreter.signals import Raised
-from flinklint.interpreter.truth import equal
-from flinklint.interpreter.unknowns import Derived, Splat
-from flinklint.interpreter.values import (
+from flinklint.interpreter.runtime.truth import equal
+from flinklint.interpreter.syntax.scopes import entered, put
+from flinklint.interpreter.values.objects import (
     Builtin,
     Class,
     Instance,
@@ -24,6 +21,8 @@ from flinklint.interpreter.values import (
     LibraryObject,
     Scope,
 )
+from flinklint.interpreter.values.signals import Raised
+from flinklint.interpreter.values.unknowns import Derived, Splat
 
 if TYPE_CHECKING:
     from flinklint.interpreter.machine import Machine
@@ -79,9 +78,9 @@ def field_values(m: Machine, cls: Class, args: Sequence[object], keywords: Keywo
     """Bind the arguments of a generated `__init__`."""
     taken = [name for name, field in cls.fields.items() if field.settings.get("init", True)]
     splats = [value for value in (*args, keywords.pop("**", None)) if isinstance(value, Splat)]
-    given = (
-        dict(zip(taken, () if splats[:1] and splats[0] in args else args, strict=False)) | keywords
-    )
+    ordered = [name for name in taken if not cls.fields[name].settings.get("kw_only")]
+    known = () if any(isinstance(arg, Splat) for arg in args) else args
+    given = dict(zip(ordered, known, strict=False)) | keywords
     if not splats and (len(args) > len(taken) or not keywords.keys() <= set(taken)):
         raise m.error("TypeError", f"the arguments do not fit the fields of {cls.name}")
     values: Keywords = {}
@@ -155,8 +154,6 @@ def _to_boolean(text: str) -> bool:
 
 
 def _set_all(m: Machine, self: Instance, /, **values: object) -> None:
-    if "**" in values:
-        self.cls = new_class(m, self.cls.name, [self.cls, values.pop("**")], {})
     self.names.update(values)
 
 

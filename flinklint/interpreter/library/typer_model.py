@@ -6,7 +6,6 @@ import ast
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from flinklint.interpreter.builtin_names import BUILTINS
 from flinklint.interpreter.library.click_model import (
     Command,
     command_name,
@@ -15,7 +14,8 @@ from flinklint.interpreter.library.click_model import (
 )
 from flinklint.interpreter.library.command_line import Option
 from flinklint.interpreter.library.records import TO_BOOLEAN, converter, evaluate_in
-from flinklint.interpreter.values import (
+from flinklint.interpreter.runtime.builtin_names import BUILTINS
+from flinklint.interpreter.values.objects import (
     Builtin,
     Function,
     Keywords,

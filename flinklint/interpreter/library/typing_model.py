@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from flinklint.interpreter.builtin_names import BUILTINS
-from flinklint.interpreter.iteration import Cursor
-from flinklint.interpreter.values import (
+from flinklint.interpreter.runtime.builtin_names import BUILTINS
+from flinklint.interpreter.runtime.iteration import Cursor
+from flinklint.interpreter.values.objects import (
     Bound,
     Builtin,
     Class,

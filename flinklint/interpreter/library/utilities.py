@@ -7,29 +7,29 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from flinklint.interpreter.containers import as_dict
-from flinklint.interpreter.formatting import concatenate
 from flinklint.interpreter.host import Model
 from flinklint.interpreter.library.records import NAMESPACE
-from flinklint.interpreter.lowering import (
+from flinklint.interpreter.runtime.containers import as_dict
+from flinklint.interpreter.runtime.formatting import concatenate
+from flinklint.interpreter.runtime.lowering import (
     pure,
     size_of,
 )
-from flinklint.interpreter.marks import (
+from flinklint.interpreter.runtime.methods import around_holes
+from flinklint.interpreter.runtime.operators import BINARY, binary
+from flinklint.interpreter.runtime.subscripts import get_item
+from flinklint.interpreter.values.marks import (
     mark,
     marks_of,
 )
-from flinklint.interpreter.methods import around_holes
-from flinklint.interpreter.operators import BINARY, binary
-from flinklint.interpreter.subscripts import get_item
-from flinklint.interpreter.unknowns import Derived, Either
-from flinklint.interpreter.values import (
+from flinklint.interpreter.values.objects import (
     Builtin,
     Instance,
     Keywords,
     LibraryObject,
     NativeType,
 )
+from flinklint.interpreter.values.unknowns import Derived, Either
 
 if TYPE_CHECKING:
     from flinklint.interpreter.machine import Machine

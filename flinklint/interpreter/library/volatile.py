@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from flinklint.interpreter.lowering import (
+from flinklint.interpreter.runtime.lowering import (
     apply_pure,
 )
-from flinklint.interpreter.unknowns import Derived
-from flinklint.interpreter.values import (
+from flinklint.interpreter.values.objects import (
     Builtin,
     LibraryObject,
     NativeType,
 )
+from flinklint.interpreter.values.unknowns import Derived
 
 if TYPE_CHECKING:
     from flinklint.interpreter.machine import Machine

@@ -1,0 +1,74 @@
+"""The interpreter as a model sees it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from flinklint.interpreter.bridge.inspection import facts_of
+from flinklint.interpreter.host import FunctionFacts
+from flinklint.interpreter.runtime.classes import class_names
+from flinklint.interpreter.runtime.lowering import Lowering
+from flinklint.interpreter.values.marks import marks_of
+from flinklint.provenance.origin import Origin
+from flinklint.provenance.place import Place
+from flinklint.provenance.unknown import Unknown, UnknownText
+
+if TYPE_CHECKING:
+    from flinklint.interpreter.machine import Machine
+
+
+class MachineDriver:
+    """Implements `host.Driver`."""
+
+    def __init__(self, m: Machine) -> None:
+        self._m = m
+
+    def origin(self, *values: object) -> Origin:
+        m = self._m
+        if not values:
+            return m.origin()
+        scalars = list(_scalars(values))
+        assumptions = [
+            assumption
+            for given, marks in m.given
+            if marks.assumptions and any(given is each for each in scalars)
+            for assumption in marks.assumptions
+        ]
+        return m.origin([*assumptions, *marks_of(scalars).assumptions])
+
+    def touch(self) -> None:
+        self._m.touch()
+
+    def call(self, function: object, *args: object, **kwargs: object) -> object:
+        result = self._m.call(self._own(function), [self._own(arg) for arg in args], kwargs)
+        return Lowering(self._m).lower(result)
+
+    def attribute(self, value: object, name: str) -> object:
+        return Lowering(self._m).lower(self._m.find_attribute(self._own(value), name))
+
+    def class_names(self, value: object) -> tuple[str, ...]:
+        return class_names(self._own(value))
+
+    def facts(self, function: object, method: str = "__call__") -> FunctionFacts:
+        return facts_of(self._own(function), method)
+
+    def place_in(self, text: str | Unknown, offset: int, width: int = 1) -> Place | None:
+        from flinklint.interpreter.bridge.tracing import trace
+
+        traced = self._m.traced.get(id(text))
+        marks = traced[1] if traced else marks_of(_scalars([text]))
+        return trace(str(text), offset, width, marks.anchors)
+
+    def _own(self, value: object) -> object:
+        return self._m.subclassed.get(id(value), value)
+
+
+def _scalars(values: Iterable[object]) -> Iterator[object]:
+    for value in values:
+        if isinstance(value, dict):
+            yield from _scalars(value.values())
+        elif isinstance(value, list | tuple):
+            yield from _scalars(value)
+        else:
+            yield from value.parts if isinstance(value, UnknownText) else (value,)

@@ -1,0 +1,1 @@
+"""Unknown conditions: both sides are evaluated, then merged or left to a variant."""

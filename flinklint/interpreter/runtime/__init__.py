@@ -1,0 +1,1 @@
+"""Python's operations on values, whatever syntax asks for them."""

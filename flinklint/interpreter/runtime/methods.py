@@ -1,0 +1,200 @@
+"""The attributes of native values: strings, numbers and containers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING
+
+from flinklint.interpreter.host import ABSENT
+from flinklint.interpreter.runtime import containers
+from flinklint.interpreter.runtime.formatting import Piece, concatenate, format_braces
+from flinklint.interpreter.runtime.lowering import affordable, apply_pure, too_large
+from flinklint.interpreter.values.marks import bare, mark, marks_of
+from flinklint.interpreter.values.objects import Bound, Builtin, NativeType, unwrapped
+from flinklint.interpreter.values.unknowns import Derived, Splat, joined
+from flinklint.provenance.unknown import Unknown, UnknownText
+
+if TYPE_CHECKING:
+    from flinklint.interpreter.machine import Machine
+
+_PADDING = ("center", "ljust", "rjust", "zfill")
+_KEEP_HOLES = ("strip", "lstrip", "rstrip", "replace", "removeprefix", "removesuffix")
+_PURE = frozenset(
+    """capitalize casefold count endswith find index isalnum isalpha isascii isdecimal isdigit
+    isidentifier islower isnumeric isspace istitle isupper lower partition rfind rindex rpartition
+    rsplit split splitlines startswith swapcase title upper encode decode hex bit_length
+    is_integer""".split()  # noqa: SIM905
+).union(_PADDING, _KEEP_HOLES)
+_CONTAINERS = (
+    (list, containers.LIST_METHODS),
+    (dict, containers.DICT_METHODS),
+    (tuple, containers.TUPLE_METHODS),
+    (set | frozenset, containers.SET_METHODS),
+)
+_FIRST_HOLE = 0xF0000  # a private-use plane
+
+
+def native_attribute(m: Machine, owner: object, name: str) -> object:
+    if isinstance(owner, Unknown) and not isinstance(owner, UnknownText):
+        return m.attribute(owner, name)
+    plain = "" if isinstance(owner, UnknownText) else bare(owner)
+    for kind, methods in _CONTAINERS:
+        if isinstance(plain, kind) and name in methods:
+            return Bound(methods[name], owner)
+    if isinstance(plain, tuple) and name in getattr(plain, "_fields", ()):
+        return getattr(plain, name)  # a host's named tuple
+    if not hasattr(plain, name):
+        return ABSENT
+    if isinstance(plain, str) and name in _TEXT_METHODS:
+        return Bound(_TEXT_METHODS[name], owner)
+    if isinstance(plain, str | bytes | int | float) and name in _PURE:
+        return Bound(_pure_method(name), owner)
+    if isinstance(plain, list | dict | set) and not name.startswith("__"):
+        return Bound(_UNMODELLED_CHANGE, owner)
+    return ABSENT if name == "__init__" else Derived("item", (m.unknown(), owner))
+
+
+def unbound(m: Machine, cls: NativeType, name: str) -> object:
+    """`str.strip` and the like."""
+
+    def method(m: Machine, receiver: object, /, *args: object, **keywords: object) -> object:
+        return m.call(m.attribute(unwrapped(receiver), name), list(args), keywords)
+
+    if isinstance(cls.python, type) and hasattr(cls.python, name) and not name.startswith("_"):
+        return Builtin(method, name)
+    return m.unknown()
+
+
+@cache
+def _pure_method(name: str) -> Builtin:
+    def native(receiver: object, /, *args: object, **keywords: object) -> object:
+        return getattr(receiver, name)(*args, **keywords)
+
+    def method(m: Machine, receiver: object, /, *args: object, **keywords: object) -> object:
+        if not affordable(m, _growth(name, receiver, args)):
+            return too_large(m)
+        if name in ("encode", "decode") and not _is_plain_codec(*args, *keywords.values()):
+            return m.unknown()
+        if isinstance(receiver, UnknownText) and name == "startswith":
+            return _starts_with(m, receiver, *args)
+        if name in _KEEP_HOLES or name in ("split", "splitlines"):
+            return around_holes(m, native, receiver, *args, **keywords)
+        return apply_pure(m, native, [receiver, *args], keywords)
+
+    native.__name__ = name
+    return Builtin(method, name, binds=True)
+
+
+def _growth(name: str, receiver: object, args: tuple[object, ...]) -> int:
+    if name in _PADDING and args and isinstance(args[0], int):
+        return max(0, args[0])
+    if name == "replace" and len(args) > 1 and isinstance(receiver, str | bytes | UnknownText):
+        text, old, new = str(receiver), str(args[0]), str(args[1])
+        return (text.count(old) if isinstance(args[0], str) else len(text)) * len(new)
+    return 0
+
+
+def _is_plain_codec(codec: object = "utf-8", *_: object) -> bool:
+    return str(codec).lower() in ("utf-8", "utf8", "ascii", "latin-1")
+
+
+def _starts_with(m: Machine, text: UnknownText, prefix: object) -> object:
+    first = text.parts[0]
+    if isinstance(first, str) and isinstance(prefix, str) and len(prefix) <= len(first):
+        return first.startswith(prefix)
+    return m.derive("startswith", text, prefix)
+
+
+def around_holes(
+    m: Machine, function: Callable[..., object], /, *args: object, **keywords: object
+) -> object:
+    """Apply a function to text with unknown parts, each taken as one character that is left alone.
+
+    Only `replace` may have an unknown as a whole argument, the last.
+    """
+    holes: list[Unknown] = []
+    known: list[object] = []
+
+    def hidden(value: object) -> object:
+        if not isinstance(value, Unknown):
+            return value
+        parts = value.parts if isinstance(value, UnknownText) else (value,)
+        known.extend(parts)
+        for part in parts:
+            if isinstance(part, Unknown) and part not in holes:
+                holes.append(part)
+        return "".join(
+            p if isinstance(p, str) else chr(_FIRST_HOLE + holes.index(p)) for p in parts
+        )
+
+    def shown(value: object) -> object:
+        if isinstance(value, list):
+            return [shown(item) for item in value]
+        if not isinstance(value, str):
+            return value
+        marks = marks_of([value, *known])
+        pieces = re.split(f"([{chr(_FIRST_HOLE)}-{chr(_FIRST_HOLE + len(holes) - 1)}])", value)
+        return joined(
+            holes[ord(piece) - _FIRST_HOLE] if at % 2 else _text(mark(piece, marks))
+            for at, piece in enumerate(pieces)
+        )
+
+    separator = bare(args[1]) if len(args) > 1 else None
+    # An unknown part may well hold commas or spaces, but hardly the end of a statement.
+    splits_holes = function.__name__ == "split" and separator != ";"
+    if splits_holes or isinstance(separator, Unknown) or len(getattr(args[0], "parts", ())) > 999:
+        return apply_pure(m, function, args, keywords)
+    result = apply_pure(m, function, [hidden(arg) for arg in args], keywords)
+    return shown(result) if holes else result
+
+
+def _text(value: object) -> Piece:
+    assert isinstance(value, str | Unknown)
+    return value
+
+
+def _join(m: Machine, separator: Piece, values: object) -> object:
+    found = m.items(values)
+    if isinstance(found, Unknown):
+        return UnknownText((m.derive("join", found, separator),))
+    pieces = [unwrapped(piece) for item in found for piece in (separator, item)][1:]
+    if not all(isinstance(piece, str | Unknown) for piece in pieces):
+        m.doubts += marks_of(pieces).assumptions
+        raise m.error("TypeError")
+    return concatenate(m, [_text(piece) for piece in pieces])
+
+
+def _format(m: Machine, template: Piece, /, *args: object, **keywords: object) -> object:
+    splat = keywords.pop("**", None)
+    if any(isinstance(arg, Splat) for arg in args):
+        return UnknownText((m.derive("format", *args),))
+    names: dict[object, object] = dict(keywords.items())
+    if splat is not None:
+        names[splat] = None  # so that any other name is unknown
+    return format_braces(m, template, args, names)
+
+
+def _format_map(m: Machine, template: Piece, mapping: object) -> object:
+    return format_braces(m, template, (), mapping)
+
+
+def _change_blindly(
+    m: Machine,
+    container: list[object] | dict[object, object] | set[object],
+    /,
+    *args: object,
+    **_: object,
+) -> object:
+    result = Derived("item", (m.unknown(), container.copy()))
+    m.forget(container, result, *args)
+    return result
+
+
+_UNMODELLED_CHANGE = Builtin(_change_blindly, binds=True)
+_TEXT_METHODS = {
+    "join": Builtin(_join, binds=True),
+    "format": Builtin(_format, stores=True, binds=True),
+    "format_map": Builtin(_format_map, binds=True),
+}

@@ -1,0 +1,170 @@
+"""Arithmetic and comparison."""
+
+from __future__ import annotations
+
+import ast
+import operator
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from flinklint.interpreter.host import ABSENT, Model
+from flinklint.interpreter.paths.branching import WHOLE, spread
+from flinklint.interpreter.runtime.containers import as_set
+from flinklint.interpreter.runtime.formatting import concatenate, format_percent
+from flinklint.interpreter.runtime.lowering import affordable, apply_pure, size_of, too_large
+from flinklint.interpreter.runtime.subscripts import native
+from flinklint.interpreter.runtime.truth import OVERLOADING, contains, equal, negated, same_object
+from flinklint.interpreter.values.marks import bare, mark, marks_of, resting_on
+from flinklint.interpreter.values.objects import Class, Keys, NativeType, unwrapped
+from flinklint.provenance.unknown import Unknown, UnknownText
+
+if TYPE_CHECKING:
+    from flinklint.interpreter.machine import Machine
+
+_LARGEST_FACTOR_BITS = 2**14  # multiplication and division are not linear in the size
+
+
+class Operator(NamedTuple):
+    symbol: str
+    name: str
+    function: Callable[..., object]
+
+
+BINARY: dict[type, Operator] = {
+    ast.Add: Operator("+", "add", operator.add),
+    ast.Sub: Operator("-", "sub", operator.sub),
+    ast.Mult: Operator("*", "mul", operator.mul),
+    ast.Div: Operator("/", "truediv", operator.truediv),
+    ast.FloorDiv: Operator("//", "floordiv", operator.floordiv),
+    ast.Mod: Operator("%", "mod", operator.mod),
+    ast.Pow: Operator("**", "pow", operator.pow),
+    ast.LShift: Operator("<<", "lshift", operator.lshift),
+    ast.RShift: Operator(">>", "rshift", operator.rshift),
+    ast.BitOr: Operator("|", "or", operator.or_),
+    ast.BitAnd: Operator("&", "and", operator.and_),
+    ast.BitXor: Operator("^", "xor", operator.xor),
+    ast.MatMult: Operator("@", "matmul", operator.matmul),
+}
+_UNARY: dict[type, Operator] = {
+    ast.USub: Operator("-", "neg", operator.neg),
+    ast.UAdd: Operator("+", "pos", operator.pos),
+    ast.Invert: Operator("~", "invert", operator.invert),
+}
+# A comparison's method, and the one that is tried on the right operand.
+_COMPARISONS: dict[type, tuple[str, str]] = {
+    ast.Eq: ("eq", "eq"),
+    ast.NotEq: ("ne", "ne"),
+    ast.Lt: ("lt", "gt"),
+    ast.LtE: ("le", "ge"),
+    ast.Gt: ("gt", "lt"),
+    ast.GtE: ("ge", "le"),
+}
+
+
+def unary(m: Machine, kind: type, value: object) -> object:
+    if kind is ast.Not:
+        return resting_on(negated(m, m.truth(value)), value)
+    op = _UNARY[kind]
+    if (result := m.special(value, f"__{op.name}__")) is not ABSENT:
+        return result
+    return apply_pure(m, op.function, [value])
+
+
+def binary(m: Machine, kind: type, left: object, right: object) -> object:
+    if m.uncertain:
+        left, right = m.resolve(left), m.resolve(right)
+        result = spread(m, [left, right], lambda: binary(m, kind, left, right))
+        if result is not WHOLE:
+            return result
+    op = BINARY[kind]
+    result = _overloaded(m, left, op.name, right, f"r{op.name}")
+    if result is not ABSENT:
+        return result
+    left, right = unwrapped(left), unwrapped(right)
+    if kind is not ast.Add and Keys in (type(left), type(right)):
+        left, right = as_set(m, left), as_set(m, right)
+    is_text = isinstance(left, str | UnknownText) or isinstance(right, str | UnknownText)
+    if kind is ast.Mod and isinstance(left, str | UnknownText):
+        return format_percent(m, left, right)
+    if (
+        kind is ast.Add
+        and is_text
+        and isinstance(left, str | Unknown)
+        and isinstance(right, str | Unknown)
+    ):
+        return concatenate(m, [left, right])
+    if isinstance(left, Unknown) or isinstance(right, Unknown):
+        return m.derive(op.symbol, left, right)
+    if kind is ast.BitOr and any(isinstance(v, Class | NativeType | type) for v in (left, right)):
+        return (left, right)  # a union of classes, as `isinstance` takes it
+    if isinstance(left, OVERLOADING) or isinstance(right, OVERLOADING):
+        return m.derive(op.symbol, m.unknown(), left, right)
+    if isinstance(left, set | frozenset) and kind is not ast.BitOr:
+        return apply_pure(m, op.function, [left, right])
+    if not affordable(m, _size_of_result(kind, bare(left), bare(right))):
+        return too_large(m)
+    if isinstance(left, bytes) and kind is ast.Mod:
+        return m.unknown()
+    result = native(m, op.function, _operand(m, left), _operand(m, right))
+    return mark(result, marks_of([left, right]))
+
+
+def _operand(m: Machine, value: object) -> object:
+    plain = bare(value)
+    if plain is None:
+        m.doubts += marks_of([value]).assumptions
+    return plain
+
+
+def _size_of_result(kind: type, left: object, right: object) -> int:
+    left_size, right_size = size_of(left), size_of(right)
+    if isinstance(left, int) and isinstance(right, int):
+        if kind is ast.Pow:
+            left_size *= max(right, 0) if abs(left) > 1 else 0
+        elif kind is ast.LShift:
+            left_size += max(right, 0)
+        return (left_size + right_size) << (
+            0 if left_size + right_size < _LARGEST_FACTOR_BITS else 32
+        )
+    if kind is ast.Mult and isinstance(right, int):
+        return left_size * max(right, 0)
+    if kind is ast.Mult and isinstance(left, int):
+        return right_size * max(left, 0)
+    return left_size + right_size
+
+
+def compare(m: Machine, kind: type, left: object, right: object) -> object:
+    if m.uncertain:
+        left, right = m.resolve(left), m.resolve(right)
+        result = spread(m, [left, right], lambda: compare(m, kind, left, right))
+        if result is not WHOLE:
+            return result
+    return resting_on(_compare(m, kind, left, right), left, right)
+
+
+def _compare(m: Machine, kind: type, left: object, right: object) -> object:
+    if kind in (ast.Is, ast.IsNot):
+        answer = same_object(m, left, right)
+        return answer if kind is ast.Is else negated(m, answer)
+    if kind in (ast.In, ast.NotIn):
+        answer = contains(m, right, left)
+        return answer if kind is ast.In else negated(m, answer)
+    name, reflected = _COMPARISONS[kind]
+    if Keys in (type(left), type(right)):
+        left, right = (as_set(m, each) if type(each) is Keys else each for each in (left, right))
+    is_plain = kind is ast.Eq and not isinstance(left, Model) and not isinstance(right, Model)
+    if not is_plain and (result := _overloaded(m, left, name, right, reflected)) is not ABSENT:
+        return result
+    if kind in (ast.Eq, ast.NotEq):
+        answer = equal(m, left, right)
+        return answer if kind is ast.Eq else negated(m, answer)
+    return apply_pure(m, getattr(operator, name), [left, right])
+
+
+def _overloaded(m: Machine, left: object, name: str, right: object, reflected: str) -> object:
+    for one, method, other in ((left, name, right), (right, reflected, left)):
+        if isinstance(one, OVERLOADING):
+            result = m.special(one, f"__{method}__", other)
+            if result is not ABSENT and result is not NotImplemented:
+                return result
+    return ABSENT

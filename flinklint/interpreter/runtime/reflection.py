@@ -1,0 +1,113 @@
+"""The builtins that look into objects or run other code."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from flinklint.interpreter.host import ABSENT
+from flinklint.interpreter.paths.branching import WHOLE, spread
+from flinklint.interpreter.runtime.inheritance import Super
+from flinklint.interpreter.runtime.setting import set_attribute
+from flinklint.interpreter.syntax.imports import import_chain
+from flinklint.interpreter.syntax.scopes import put
+from flinklint.interpreter.values.objects import (
+    OPEN,
+    Bound,
+    Builtin,
+    Class,
+    Function,
+    Instance,
+    Module,
+    builtins_of,
+    unwrapped,
+)
+from flinklint.interpreter.values.signals import Raised
+from flinklint.interpreter.values.unknowns import Derived, Either
+from flinklint.provenance.unknown import Unknown
+
+if TYPE_CHECKING:
+    from flinklint.interpreter.machine import Machine
+
+
+_MISSING = Instance(Class("missing", {}))
+
+
+def _getattr(m: Machine, owner: object, name: object, default: object = ABSENT) -> object:
+    name = unwrapped(name)
+    if not isinstance(name, str):
+        return Derived("item", (m.derive("name", name), owner, default))
+    if default is ABSENT:
+        return m.attribute(owner, name)
+    try:
+        return m.find_attribute(owner, name, default)
+    except Raised as raised:
+        if not raised.is_a("AttributeError"):
+            raise
+        return default
+
+
+def _hasattr(m: Machine, owner: object, name: object) -> object:
+    found = m.resolve(_getattr(m, owner, name, _MISSING))
+    holder = owner.names if isinstance(owner, Instance | Module) else {}
+    if isinstance(found, Unknown) and not isinstance(found, Either) and name not in holder:
+        return m.derive("hasattr", found)
+    return _is_found(m, found)
+
+
+def _is_found(m: Machine, value: object) -> object:
+    value = m.resolve(value)
+    result = spread(m, [value], lambda: _is_found(m, value))
+    return value is not _MISSING if result is WHOLE else result
+
+
+def _setattr(m: Machine, owner: object, name: object, value: object) -> None:
+    if isinstance(name, Unknown) and isinstance(owner, Instance | Class | Module):
+        m.forget(owner.names, name, value)
+    elif isinstance(name, str):
+        set_attribute(m, owner, str(name), value)
+    else:
+        m.lose(m.unknown(), owner, value)
+
+
+def _vars(m: Machine, owner: object = ABSENT) -> object:
+    return m.scope.names if owner is ABSENT else m.attribute(owner, "__dict__")
+
+
+def _callable(m: Machine, value: object) -> object:
+    if isinstance(value, Instance):
+        return value.cls.find("__call__") is not ABSENT
+    if isinstance(value, Unknown):
+        return m.derive("callable", value)
+    return (
+        isinstance(value, Function | Bound | Builtin | Class)
+        or callable(value)
+        or hasattr(value, "on_call")
+    )
+
+
+def _super(m: Machine, cls: object = None, receiver: object = ABSENT) -> object:
+    scope = m.scope
+    while cls is None and scope.parent:
+        if scope.parent.is_class:
+            cls, receiver = scope.parent.defined, scope.receiver
+        scope = scope.parent
+    assert isinstance(cls, Class)
+    return Super(cls, m.resolve(receiver))
+
+
+def _exec(m: Machine, *args: object) -> None:
+    """`exec` can do anything to the script's variables."""
+    m.host.approximated("the code that `exec` runs cannot be read", m.origin())
+    put(m, m.scope.module.names, OPEN, m.unknown())
+
+
+def _import(m: Machine, name: str, *_: object, fromlist: object = (), **__: object) -> object:
+    return import_chain(m, name)[-1 if fromlist else 0]
+
+
+REFLECTION = {
+    **builtins_of(_getattr, _hasattr, _setattr, _vars, _callable, _super, _exec),
+    "locals": Builtin(_vars),
+    "globals": Builtin(lambda m: m.scope.module.names, "globals"),
+    "__import__": Builtin(_import),
+}

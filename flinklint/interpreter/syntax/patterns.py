@@ -1,0 +1,131 @@
+"""`match`."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from flinklint.interpreter.host import ABSENT
+from flinklint.interpreter.paths.branching import branch, choose, is_narrow
+from flinklint.interpreter.runtime.classes import is_instance
+from flinklint.interpreter.runtime.subscripts import lookup
+from flinklint.interpreter.runtime.truth import Answer, equal, every, same_object, some
+from flinklint.interpreter.syntax.scopes import store
+from flinklint.interpreter.values.objects import NativeType, unwrapped
+from flinklint.interpreter.values.signals import Flow, done
+from flinklint.interpreter.values.unknowns import Either
+from flinklint.provenance.unknown import Unknown
+
+if TYPE_CHECKING:
+    from flinklint.interpreter.machine import Machine
+
+
+def match_cases(m: Machine, subject: object, cases: Sequence[ast.match_case]) -> Flow:
+    subject = m.resolve(subject)
+    if isinstance(subject, Either) and is_narrow(m, [subject]):
+        again = lambda: match_cases(m, subject, cases)  # noqa: E731
+        return branch(m, subject.test, again, again)
+    for index, case in enumerate(cases):
+        answer = _applies(m, subject, case)
+        if isinstance(answer, Unknown):
+            return _either_case(m, answer, subject, case, cases[index + 1 :])
+        if answer:
+            return m.block(case.body)
+    return done()
+
+
+def _either_case(
+    m: Machine,
+    answer: Unknown,
+    subject: object,
+    case: ast.match_case,
+    rest: Sequence[ast.match_case],
+) -> Flow:
+    test = m.test(answer, _label(case))
+    return branch(m, test, lambda: m.block(case.body), lambda: match_cases(m, subject, rest))
+
+
+def _label(case: ast.match_case) -> ast.expr:
+    """A node that spans `case PATTERN`."""
+    label = ast.copy_location(ast.Constant(None), case.pattern)
+    label.col_offset = max(0, label.col_offset - len("case "))
+    return label
+
+
+def _applies(m: Machine, subject: object, case: ast.match_case) -> Answer:
+    answer, guard = _matches(m, subject, case.pattern), case.guard
+    if answer is False or guard is None:
+        return answer
+    if isinstance(answer, Unknown):
+        test = m.test(answer, _label(case))
+        return m.truth(choose(m, test, lambda: m.evaluate(guard), lambda: False, defaults=False))
+    return m.truth(m.evaluate(guard))
+
+
+def _matches(m: Machine, value: object, pattern: ast.pattern) -> Answer:
+    value = m.resolve(value)
+    match pattern:
+        case ast.MatchValue():
+            return equal(m, value, m.evaluate(pattern.value))
+        case ast.MatchSingleton():
+            return same_object(m, value, pattern.value)
+        case ast.MatchOr():
+            return some(m, (_matches(m, value, each) for each in pattern.patterns))
+        case ast.MatchAs() | ast.MatchStar():
+            inner = getattr(pattern, "pattern", None)
+            answer = True if inner is None else _matches(m, value, inner)
+            if pattern.name and answer is not False:
+                store(m, pattern.name, value)
+            return answer
+    if isinstance(value, Unknown):
+        for node in ast.walk(pattern):
+            if name := getattr(node, "name", None) or getattr(node, "rest", None):
+                store(m, name, m.derive("item", value, name))
+        return m.derive("matches", value, id(pattern))
+    if isinstance(pattern, ast.MatchSequence):
+        return _sequence(m, unwrapped(value), pattern.patterns)
+    if isinstance(pattern, ast.MatchMapping):
+        return every(m, _mapping(m, unwrapped(value), pattern))
+    assert isinstance(pattern, ast.MatchClass)
+    return every(m, _instance(m, value, pattern))
+
+
+def _sequence(m: Machine, value: object, patterns: list[ast.pattern]) -> Answer:
+    if not isinstance(value, list | tuple):
+        return False
+    items = list(value)
+    star = next((at for at, each in enumerate(patterns) if isinstance(each, ast.MatchStar)), None)
+    if star is not None and len(items) >= len(patterns) - 1:
+        end = len(items) - (len(patterns) - star - 1)
+        items[star:end] = [items[star:end]]
+    pairs = zip(items, patterns, strict=False)
+    return len(items) == len(patterns) and every(m, (_matches(m, *pair) for pair in pairs))
+
+
+def _mapping(m: Machine, value: object, pattern: ast.MatchMapping) -> Iterator[Answer]:
+    if not isinstance(value, dict):
+        yield False
+        return
+    keys = [m.evaluate(key) for key in pattern.keys]
+    for key, inner in zip(keys, pattern.patterns, strict=True):
+        found = lookup(m, value, key)
+        yield found is not ABSENT and _matches(m, found, inner)
+    if pattern.rest:
+        store(m, pattern.rest, {key: item for key, item in value.items() if key not in keys})
+
+
+def _instance(m: Machine, value: object, pattern: ast.MatchClass) -> Iterator[Answer]:
+    cls = m.evaluate(pattern.cls)
+    yield is_instance(m, value, cls)
+    if isinstance(cls, NativeType):
+        yield from (_matches(m, value, inner) for inner in pattern.patterns)
+        return
+    names = m.items(m.find_attribute(cls, "__match_args__", ())) if pattern.patterns else []
+    if isinstance(names, Unknown):
+        yield names
+        return
+    positional = zip(map(str, names), pattern.patterns, strict=False)
+    for name, inner in (*positional, *zip(pattern.kwd_attrs, pattern.kwd_patterns, strict=True)):
+        found = m.find_attribute(value, name)
+        yield found is not ABSENT and _matches(m, found, inner)

@@ -1,0 +1,112 @@
+"""The interpreter's own kinds of Unknown. To a model they are all just Unknown."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from flinklint.interpreter.host import External
+from flinklint.interpreter.sources import Node, Source
+from flinklint.interpreter.values.marks import mark, marks_of
+from flinklint.provenance.origin import Assumption
+from flinklint.provenance.unknown import Unknown, UnknownText
+
+
+class Derived(Unknown):
+    """The result of an operation on an unknown, whose cause it keeps."""
+
+    __slots__ = ("operands", "operation")
+
+    def __init__(self, operation: str, operands: tuple[object, ...]) -> None:
+        unknowns = [operand for operand in operands if isinstance(operand, Unknown)]
+        culprit = next((unknown for unknown in unknowns if unknown.volatile), unknowns[0])
+        super().__init__(culprit.cause, culprit.place, culprit.volatile)
+        self.operation = operation
+        self.operands = operands
+
+
+class Variable(Unknown):
+    """An environment variable that was read without a default."""
+
+    __slots__ = ("unset",)
+    unset: Assumption
+
+
+class Present(External):
+    """A module or class that cannot be read, but is certainly not None."""
+
+    __slots__ = ()
+
+
+class Harmless(Unknown):
+    """A logger or the like: neither it nor what is reached from it changes its arguments."""
+
+    __slots__ = ()
+
+
+class Splat(Derived):
+    """Stands for any number of arguments: `*unknown`, or `**unknown` under the keyword `**`."""
+
+    __slots__ = ()
+
+
+class Test(NamedTuple):
+    """An unknown condition: `node` in the source, or its opposite if not `positive`.
+
+    A `vague` one asks whether a loop goes round, so its two sides are not all that can happen.
+    """
+
+    value: Unknown
+    source: Source
+    node: Node
+    positive: bool = True
+    vague: bool = False
+    wording: tuple[str, str] | None = None  # of its two sides, where the node does not say it
+
+    def assumed(self, side: bool) -> Assumption:
+        snippet = self.source.snippet(self.node)
+        yes, no = self.wording or (f"`{snippet}` true", f"`{snippet}` false")
+        return Assumption(yes if side == self.positive else no, self.source.span(self.node))
+
+    def opposite(self) -> "Test":
+        return self._replace(value=Derived("not", (self.value,)), positive=not self.positive)
+
+    def given(self, other: "Test") -> "Test":
+        """The test that both hold."""
+        return self._replace(
+            value=Either(other, self.value, False), vague=self.vague or other.vague
+        )
+
+
+class Either(Unknown):
+    """One of two values, chosen by an unknown condition."""
+
+    __slots__ = ("no", "test", "yes")
+
+    def __init__(self, test: Test, yes: object, no: object) -> None:
+        changing = [v for v in (test.value, yes, no) if isinstance(v, Unknown) and v.volatile]
+        culprit = changing[0] if changing else test.value
+        super().__init__(culprit.cause, culprit.place, culprit.volatile)
+        self.test = test
+        self.yes = yes
+        self.no = no
+
+
+def joined(pieces: Iterable[str | Unknown]) -> str | Unknown:
+    """The concatenation of pieces of text, which keeps their marks."""
+    parts: list[str | Unknown] = []
+    known: list[str] = []
+    for piece in pieces:
+        for part in piece.parts if isinstance(piece, UnknownText) else (piece,):
+            if isinstance(part, str):
+                known.append(part)
+            else:
+                parts += [_glued(known), part] if any(known) else [part]
+                known = []
+    if not parts:
+        return _glued(known)
+    return UnknownText((*parts, _glued(known)) if any(known) else tuple(parts))
+
+
+def _glued(texts: list[str]) -> str:
+    text = mark("".join(texts), marks_of(texts))
+    assert isinstance(text, str)
+    return text
