@@ -354,3 +354,9 @@ if __name__ == "__main__":
 """
     (job,) = read_with(source, tmp_path).jobs
     assert "`main`" in job.gaps[0].cause
+
+
+def test_a_script_that_only_runs_ddl_has_missed_nothing(tmp_path):
+    source = f"{IMPORT}import vendor\nvendor.tables().execute_sql('CREATE DATABASE d')\n"
+    assert not read(source, tmp_path).failures
+    assert read(source.replace("CREATE DATABASE d", "INSERT INTO t VALUES (1)"), tmp_path).failures

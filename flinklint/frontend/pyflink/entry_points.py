@@ -62,11 +62,20 @@ def _submission_in(tree: ast.Module, path: Path) -> Place | None:
     """The last call that looks as if it submits a job."""
     calls = [node.func for node in ast.walk(tree) if isinstance(node, ast.Call)]
     methods = [call for call in calls if isinstance(call, ast.Attribute) and _submits(call)]
+    if not _has_query(tree):
+        methods = [method for method in methods if method.attr != "execute_sql"]
     if not methods:
         return None
     last = max(methods, key=lambda method: method.end_lineno or 0)
     line, end = last.end_lineno or 1, (last.end_col_offset or 0) + 1
     return Place(path, line, end - len(last.attr), line, end)
+
+
+def _has_query(tree: ast.Module) -> bool:
+    """Whether its SQL may be more than DDL, which submits nothing."""
+    texts = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
+    words = ("insert ", "select ", ".sql")
+    return any(word in text.lower() for text in texts if isinstance(text, str) for word in words)
 
 
 def _submits(method: ast.Attribute) -> bool:

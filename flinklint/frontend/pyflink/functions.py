@@ -5,30 +5,13 @@ from flinklint.generator.operators import Trait
 from flinklint.interpreter.host import ScriptObject, driver
 
 # PyFlink's base classes are not modelled: a script's class is recognised by their names.
-BASE_CLASSES = frozenset(
-    [
-        "MapFunction",
-        "CoMapFunction",
-        "FlatMapFunction",
-        "CoFlatMapFunction",
-        "FilterFunction",
-        "ReduceFunction",
-        "AggregateFunction",
-        "KeySelector",
-        "Partitioner",
-        "ProcessFunction",
-        "KeyedProcessFunction",
-        "CoProcessFunction",
-        "KeyedCoProcessFunction",
-        "BroadcastProcessFunction",
-        "KeyedBroadcastProcessFunction",
-        "WindowFunction",
-        "ProcessWindowFunction",
-        "AllWindowFunction",
-        "ProcessAllWindowFunction",
-        "AsyncFunction",
-    ]
-)
+_BASE_CLASSES = """
+    MapFunction CoMapFunction FlatMapFunction CoFlatMapFunction FilterFunction ReduceFunction
+    AggregateFunction KeySelector Partitioner ProcessFunction KeyedProcessFunction CoProcessFunction
+    KeyedCoProcessFunction BroadcastProcessFunction KeyedBroadcastProcessFunction WindowFunction
+    ProcessWindowFunction AllWindowFunction ProcessAllWindowFunction AsyncFunction
+"""
+BASE_CLASSES = frozenset(_BASE_CLASSES.split())
 _EVENT_TIME = frozenset(("register_event_time_timer", "current_watermark"))
 
 

@@ -20,37 +20,20 @@ from flinklint.generator.transformations import PhysicalTransformation
 from flinklint.interpreter.host import ABSENT, External, driver
 from flinklint.provenance.unknown import Unknown
 
-_OPERATOR_SETTERS = [
-    "name",
-    "uid",
-    "setUidHash",
-    "setParallelism",
-    "setMaxParallelism",
-    "setDescription",
-    "setBufferTimeout",
-    "slotSharingGroup",
-    "startNewChain",
-    "disableChaining",
-    "forceNonParallel",
-]
+_OPERATOR_SETTERS = """
+    name uid setUidHash setParallelism setMaxParallelism setDescription setBufferTimeout
+    slotSharingGroup startNewChain disableChaining forceNonParallel
+"""
 _TRANSFORMATION_SETTERS = {
     "setName": "name",
     "setUid": "uid",
     "setSlotSharingGroup": "slotSharingGroup",
 }
 _PARTITIONERS = ("forward", "rebalance", "rescale", "shuffle", "broadcast", "global")
-_ENVIRONMENT_METHODS = [
-    "setParallelism",
-    "getParallelism",
-    "setMaxParallelism",
-    "getMaxParallelism",
-    "setBufferTimeout",
-    "disableOperatorChaining",
-    "enableCheckpointing",
-    "setRuntimeMode",
-    "getConfig",
-    "getCheckpointConfig",
-]
+_ENVIRONMENT_METHODS = """
+    setParallelism getParallelism setMaxParallelism getMaxParallelism setBufferTimeout
+    disableOperatorChaining enableCheckpointing setRuntimeMode getConfig getCheckpointConfig
+"""
 _ENVIRONMENT_GRAPH_METHODS = ("addOperator", "from", "create", "read", "exec")
 
 
@@ -69,7 +52,7 @@ class JavaOperator(ApiObject):
 
     def _missing(self, name: str) -> object:
         name = _TRANSFORMATION_SETTERS.get(name, name)
-        if name in _OPERATOR_SETTERS:
+        if name in _OPERATOR_SETTERS.split():
             return _forwarded(self._stream, name, self)
         if name.startswith(("get", "is", "toString")):
             return lambda *args: result_of(name)
@@ -150,7 +133,7 @@ class JavaEnvironment(ApiObject):
                 "Call `set_runtime_mode` in a statement of its own.",
                 "Py4JError",
             )
-        if name in _ENVIRONMENT_METHODS:
+        if name in _ENVIRONMENT_METHODS.split():
             return _forwarded(self._environment, name, self)
         if name == "execute":
             return self._environment.execute

@@ -1,6 +1,6 @@
 """The settings that a script can make on one operator."""
 
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from flinklint.frontend.pyflink.api import ApiObject, by_flink, changing
 from flinklint.frontend.pyflink.program import program
@@ -9,11 +9,10 @@ from flinklint.generator.operators import ChainingStrategy, SlotGroup, Trait
 from flinklint.generator.parallelism import UNDECIDED, P, Parallelism
 from flinklint.generator.transformations import PhysicalTransformation, SinkTransformation
 from flinklint.interpreter.host import driver
-from flinklint.provenance.origin import Origin, Setting
+from flinklint.provenance.origin import Authority, Origin, Setting
 from flinklint.provenance.unknown import Unknown
 
-if TYPE_CHECKING:
-    from flinklint.frontend.pyflink.slot_groups import SlotSharingGroup
+_HEX_DIGITS = "0123456789abcdef"
 
 
 class OperatorSettings(ApiObject):
@@ -60,14 +59,11 @@ class OperatorSettings(ApiObject):
         self._operator().chaining = Setting(ChainingStrategy.NEVER, changing())
         return self
 
-    def slot_sharing_group(self, slot_sharing_group: "SlotSharingGroup | object") -> Self:
+    def slot_sharing_group(self, slot_sharing_group: object) -> Self:
         operator, origin = self._operator(), changing(slot_sharing_group)
         group = getattr(slot_sharing_group, "_group", None) or SlotGroup(text(slot_sharing_group))
         operator.slot_group = Setting(group, origin)
         return self
-
-
-_HEX_DIGITS = "0123456789abcdef"
 
 
 def valid_parallelism(value: object) -> Parallelism:
@@ -101,3 +97,11 @@ def force_non_parallel(operator: PhysicalTransformation, origin: Origin | None =
     """Unlike a source that merely is not parallel, this fixes the max parallelism too."""
     make_non_parallel(operator, origin)
     operator.max_parallelism = Setting(1, operator.parallelism.origin)
+
+
+def is_forced(operator: PhysicalTransformation) -> bool:
+    """Whether its max parallelism is the one that `force_non_parallel` gave it."""
+    origin = operator.max_parallelism.origin if operator.max_parallelism else None
+    return origin is not None and (
+        origin.authority is Authority.FLINK or origin.label == "force_non_parallel"
+    )

@@ -11,6 +11,7 @@ from flinklint.frontend.pyflink.holder import StreamHolder
 from flinklint.frontend.pyflink.operator_settings import (
     OperatorSettings,
     force_non_parallel,
+    is_forced,
     stays_serial,
 )
 from flinklint.frontend.pyflink.program import program
@@ -55,8 +56,7 @@ class DataStream(OperatorSettings, StreamHolder):
     def set_max_parallelism(self, max_parallelism: object) -> Self:
         operator, origin = self._operator(), changing(max_parallelism)
         width = in_range(max_parallelism, "Max parallelism", 1, HIGHEST_MAX_PARALLELISM)
-        forced = operator.max_parallelism and operator.max_parallelism.origin.label != origin.label
-        if not (forced and stays_serial(operator, width, "max parallelism", origin)):
+        if not (is_forced(operator) and stays_serial(operator, width, "max parallelism", origin)):
             operator.max_parallelism = Setting(width, origin)
         return self
 

@@ -1,6 +1,7 @@
 """Lengths of time."""
 
 from collections.abc import Callable
+from typing import ClassVar
 
 from flinklint.frontend.pyflink.api import ApiObject
 from flinklint.interpreter.host import ABSENT, driver
@@ -10,7 +11,7 @@ _MILLISECONDS = {"seconds": 1000, "minutes": 60_000, "hours": 3_600_000, "days":
 
 
 class _Span(ApiObject):
-    _units: dict[str, float]  # by the static method that takes that unit
+    _units: ClassVar[dict[str, float]]  # by the static method that takes that unit
 
     def __init__(self, milliseconds: object) -> None:
         self._millis = _scaled(milliseconds, 1)
@@ -28,14 +29,14 @@ class _Span(ApiObject):
 
 
 class Time(_Span):
-    _units = {"milliseconds": 1, **_MILLISECONDS}  # noqa: RUF012
+    _units: ClassVar[dict[str, float]] = {"milliseconds": 1, **_MILLISECONDS}
 
     def to_milliseconds(self) -> float | Unknown:
         return self._millis
 
 
 class Duration(_Span):
-    _units = {  # noqa: RUF012
+    _units: ClassVar[dict[str, float]] = {
         "of_nanos": 1e-6,
         "of_millis": 1,
         **{f"of_{unit}": factor for unit, factor in _MILLISECONDS.items()},

@@ -21,8 +21,7 @@ def describe_assigner(assigner: object) -> Description:
         mentions = driver().facts(assigner).mentions
         trigger = min((mention for mention in mentions if mention.endswith("Trigger")), default="?")
         return Description(name, name, trigger, "EventTimeTrigger" in mentions)
-    library_name = next(n for n in driver().class_names(assigner) if n in globals())
-    text = f"{library_name}({', '.join(map(str, assigner._arguments))})"
+    text = f"{type(assigner).__name__}({', '.join(map(str, assigner._arguments))})"
     return Description(name, text, assigner._trigger, assigner._trigger == "EventTimeTrigger")
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 from flinklint.frontend.pyflink.api import ApiObject, Settings
 from flinklint.frontend.pyflink.flow import Flow
+from flinklint.frontend.pyflink.functions import BASE_CLASSES
 from flinklint.frontend.pyflink.refusals import reject
 from flinklint.frontend.pyflink.types import StreamType
 from flinklint.generator.operators import Trait
@@ -16,6 +17,7 @@ from flinklint.provenance.origin import Origin
 WRITER = SinkPart("Writer")
 STATEFUL_WRITER = SinkPart("Writer", Trait.STATEFUL)
 COMMITTER = SinkPart("Committer", Trait.STATEFUL)
+_CONNECTOR_METHODS = ("set_", "get_", "disable_", "ignore_")
 
 
 class Facts(NamedTuple):
@@ -74,9 +76,6 @@ class Connector(Settings):
         return super()._missing(name) if name.startswith(_CONNECTOR_METHODS) else ABSENT
 
 
-_CONNECTOR_METHODS = ("set_", "get_", "disable_", "ignore_")
-
-
 class Source(Connector):
     _taken_by = "from_source"
 
@@ -120,8 +119,6 @@ def _supplies_java(connector: object) -> bool:
 
 def _is_pure_python(value: ScriptObject) -> bool:
     """Whether it is a function, or an instance of a class whose bases can all be seen."""
-    from flinklint.frontend.pyflink.functions import BASE_CLASSES
-
     bases = driver().class_names(value)[1:]
     return set(bases) <= {"object", *BASE_CLASSES} and not _supplies_java(value)
 

@@ -1,4 +1,4 @@
-"""Sources that need no outside system."""
+"""The sequence source, and the hybrid source that reads others in turn."""
 
 from typing import Self
 
