@@ -10,6 +10,7 @@ import org.apache.flink.streaming.runtime.partitioner.ForwardPartitioner;
 public final class Flink_1_11 {
     public static void main(String[] arguments) throws Exception {
         Recorder recorder = new Recorder();
+        recorder.addToRecords((graph, to) -> to.set("stream_graph", StreamGraphDump.of(graph)));
         Jobs.record(recorder, Integer.parseInt(arguments[0]));
         recorder.plain("unaligned-custom-partitioner", env -> {
             env.enableCheckpointing(1000);

@@ -1,3 +1,5 @@
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Map;
 import org.apache.flink.api.common.serialization.SimpleStringEncoder;
 import org.apache.flink.configuration.Configuration;
@@ -5,8 +7,10 @@ import org.apache.flink.connector.file.sink.FileSink;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.table.api.bridge.java.StreamStatementSet;
+import org.apache.flink.table.api.PlanReference;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
+import org.apache.flink.table.api.internal.TableEnvironmentImpl;
+import org.apache.flink.table.delegation.Planner;
 
 /** The common jobs, and Sink V2, descriptions, BATCH mode and SQL. */
 public final class Flink_1_20 {
@@ -14,14 +18,13 @@ public final class Flink_1_20 {
             "INSERT INTO shown SELECT a.k, SUM(b.v + c.v) FROM a JOIN b ON a.k = b.k "
                     + "JOIN c ON a.k = c.k GROUP BY a.k";
     private static final String HINTED =
-            "INSERT INTO shown /*+ OPTIONS('print-identifier' = 'hunter2') */ "
+            "INSERT INTO shown /*+ OPTIONS('print-identifier' = 'hunter2', "
+                    + "'sink.parallelism' = '5') */ "
                     + "SELECT k, v FROM a /*+ OPTIONS('path' = 's3://key:hunter2@bucket/a') */";
     private static final String UPSERTS =
             "INSERT INTO keyed SELECT SUM(v), k FROM (SELECT * FROM a UNION ALL SELECT * FROM b) "
                     + "GROUP BY k";
-    private static final String FILES =
-            "INSERT INTO c /*+ OPTIONS('auto-compaction' = 'true', 'sink.parallelism' = '3') */ "
-                    + "SELECT * FROM a WHERE v > 0";
+    private static final String FILES = "INSERT INTO compacted SELECT * FROM a WHERE v > 0";
 
     public static void main(String[] arguments) throws Exception {
         Recorder recorder = new Recorder();
@@ -67,17 +70,25 @@ public final class Flink_1_20 {
         parsed.map(x -> x).name("x, y").map(x -> x).name("z").keyBy(x -> x).print();
     }
 
+    /** The job that EXECUTE PLAN would submit. */
     private static void compiled(Recorder recorder, StreamExecutionEnvironment env, String insert) {
-        StreamStatementSet statements = statements(env, insert);
-        recorder.attachCompiledPlan(statements.compilePlan().asJsonString());
-        statements.attachAsDataStream();
+        StreamTableEnvironment tables = tables(env);
+        String json = tables.compilePlanSql(insert).asJsonString();
+        recorder.attachCompiledPlan(json);
+        Planner planner = ((TableEnvironmentImpl) tables).getPlanner();
+        try {
+            planner.translatePlan(planner.loadPlan(PlanReference.fromJsonString(json)))
+                    .forEach(env::addOperator);
+        } catch (IOException error) {
+            throw new UncheckedIOException(error);
+        }
     }
 
     private static void sql(StreamExecutionEnvironment env, String insert) {
-        statements(env, insert).attachAsDataStream();
+        tables(env).createStatementSet().addInsertSql(insert).attachAsDataStream();
     }
 
-    private static StreamStatementSet statements(StreamExecutionEnvironment env, String insert) {
+    private static StreamTableEnvironment tables(StreamExecutionEnvironment env) {
         with(env, "table.optimizer.source.report-statistics-enabled", "false");
         StreamTableEnvironment tables = StreamTableEnvironment.create(env);
         for (String name : new String[] {"a", "b", "c"}) {
@@ -87,7 +98,9 @@ public final class Flink_1_20 {
         tables.executeSql("CREATE TABLE shown (k BIGINT, v BIGINT) WITH ('connector' = 'print')");
         tables.executeSql("CREATE TABLE keyed (k BIGINT PRIMARY KEY NOT ENFORCED, v BIGINT) "
                 + "WITH ('connector' = 'print', 'sink.parallelism' = '3')");
-        return tables.createStatementSet().addInsertSql(insert);
+        tables.executeSql("CREATE TABLE compacted WITH ('auto-compaction' = 'true', "
+                + "'sink.parallelism' = '3') LIKE c");
+        return tables;
     }
 
     private static FileSink<Long> files() {

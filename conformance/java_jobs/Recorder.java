@@ -1,6 +1,7 @@
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.ArrayList;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.apache.flink.runtime.jobgraph.JobEdge;
 import org.apache.flink.runtime.jobgraph.JobGraph;
@@ -17,6 +18,7 @@ import org.apache.flink.streaming.api.graph.StreamGraph;
 final class Recorder {
     static final ObjectMapper JSON = new ObjectMapper();
 
+    private BiConsumer<StreamGraph, ObjectNode> addition = (graph, record) -> {};
     private Consumer<StreamGraph> adjustment = graph -> {};
     private String compiledPlan;
 
@@ -27,6 +29,11 @@ final class Recorder {
 
     void withSettings(String name, Consumer<StreamExecutionEnvironment> job) throws Exception {
         record(name, false, job);
+    }
+
+    /** Adds to each record what only one release can tell. */
+    void addToRecords(BiConsumer<StreamGraph, ObjectNode> addition) {
+        this.addition = addition;
     }
 
     /** Applies to the jobs that follow, as a planner would change their StreamGraphs. */
@@ -40,7 +47,7 @@ final class Recorder {
     }
 
     /** Releases differ in what they have. Gives null where this one lacks the method. */
-    static Object callIfPresent(Object target, String method) {
+    private static Object callIfPresent(Object target, String method) {
         try {
             return target.getClass().getMethod(method).invoke(target);
         } catch (NoSuchMethodException absent) {
@@ -62,6 +69,7 @@ final class Recorder {
 
         ObjectNode record = JSON.createObjectNode().put("name", name).put("plain", plain);
         record.set("plan", JSON.readTree(streamGraph.getStreamingPlanAsJSON()));
+        addition.accept(streamGraph, record);
         JobGraph jobGraph = streamGraph.getJobGraph();
         ObjectNode restPlan = (ObjectNode) JSON.readTree(JsonPlanGenerator.generatePlan(jobGraph));
         record.set("rest_plan", restPlan.put("jid", "0".repeat(32)));

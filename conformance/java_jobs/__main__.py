@@ -36,9 +36,8 @@ def main(version: str, generated: int, folder: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         classpath = os.pathsep.join((scratch, _resolve(version, Path(scratch))))
         program = f"Flink_{version.replace('.', '_')}"
-        sources = [HERE / f"{name}.java" for name in (program, "Jobs", "Recorder")]
         compiler = ["javac", "-nowarn", "-encoding", "UTF-8", "-cp", classpath, "-d", scratch]
-        subprocess.run([*compiler, *sources], check=True)
+        subprocess.run([*compiler, "-sourcepath", HERE, HERE / f"{program}.java"], check=True)
         java = ["java", "-Dfile.encoding=UTF-8", "--add-opens=java.base/java.util=ALL-UNNAMED"]
         records = subprocess.check_output([*java, "-cp", classpath, program, str(generated)])
     folder.mkdir(parents=True, exist_ok=True)

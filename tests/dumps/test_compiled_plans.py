@@ -1,7 +1,6 @@
 """COMPILE PLAN files against the JobGraphs that real Flink built for the same statements."""
 
 import json
-import re
 
 import pytest
 
@@ -13,11 +12,6 @@ JAVA = [record for record in java_records("1.20").values() if "compiled_plan" in
 
 def join_plan():
     return json.loads((SAMPLES / "sql_join_global_total/compiled-1.20.json").read_text())
-
-
-def unnumbered(vertices):
-    """Flink numbers a statement's nodes anew each time it plans it."""
-    return json.loads(re.sub(r"\[\d+\]", "", json.dumps(vertices)))
 
 
 @pytest.mark.parametrize("version", ["1.20", "2.3"])
@@ -37,7 +31,7 @@ def test_a_sample_gives_the_recorded_graph(job, parallelism, version):
 @pytest.mark.parametrize("record", JAVA, ids=[record["name"] for record in JAVA])
 def test_a_java_job_gives_the_recorded_graph(record):
     vertices = vertices_in(record["compiled_plan"], options={"parallelism.default": 2})
-    assert outline(unnumbered(vertices)) == outline(unnumbered(record["job_graph"]["vertices"]))
+    assert outline(vertices) == outline(record["job_graph"]["vertices"])
 
 
 def test_parallelism_that_no_table_sets_is_the_clusters_default():
@@ -63,7 +57,7 @@ def test_a_table_that_is_only_named_leaves_a_gap(table):
         (lambda plan: plan["edges"].pop(4), "Node 7 takes 2 input(s), but 1 edge(s) lead to it"),
         (lambda plan: plan["edges"][0].update(source=3), "cycle"),
         (lambda plan: plan["nodes"][1].update(type="calc"), "must be a node type"),
-        (lambda plan: plan.update(flinkVersion="new"), "must be a version"),
+        (lambda plan: plan.update(flinkVersion="new"), "must be a release"),
     ],
 )
 def test_a_damaged_plan_is_refused(damage, cause):

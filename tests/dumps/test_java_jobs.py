@@ -5,6 +5,7 @@ import json
 import pytest
 
 from flinklint.generator.breaks import Cause
+from flinklint.report.graph.json_form import describe_job
 from tests.support.dumps import (
     inputs,
     java_records,
@@ -91,3 +92,29 @@ def test_the_options_of_a_hint_are_hidden(form):
     described = json.dumps(vertices_in(dump))
     assert "TableSourceScan" in described
     assert "hunter2" not in described
+
+
+def test_a_batch_job_that_flink_is_still_building_is_not_shown_as_complete():
+    record = RECORDS["1.20"]["sql-batch"]
+    assert job_in(record["rest_plan"]).gaps == ()
+    (gap,) = job_in(job_details(record) | {"pending-operators": 5}).gaps
+    assert "for 5 of this job's operators" in gap.cause
+    sources = [node for node in record["rest_plan"]["nodes"] if "inputs" not in node]
+    (gap,) = job_in(record["rest_plan"] | {"nodes": sources}).gaps
+    assert "more vertices" in gap.cause
+
+
+@jobs(lambda version, record: version == "1.11")
+def test_the_generator_of_1_11_builds_what_that_release_builds(version, record):
+    def operators(vertices):
+        return [sorted((op["id"], op["chain_index"]) for op in v["operators"]) for v in vertices]
+
+    job, recorded = describe_job(job_in(record["stream_graph"], version)), record["job_graph"]
+    assert essentials(job["vertices"]) == essentials(recorded["vertices"])
+    assert operators(job["vertices"]) == operators(recorded["vertices"])
+    assert job["schedule_mode"] == recorded["schedule_mode"]
+
+
+def test_1_11_chains_no_source_in_front_of_a_head():
+    plan = RECORDS["1.20"]["sql-chained-sources"]["plan"]
+    assert len(vertices_in(plan, "1.11")) == len(vertices_in(plan, "1.20")) + 1

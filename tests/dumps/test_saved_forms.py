@@ -101,3 +101,8 @@ def test_an_error_body_beside_a_job_is_not_lost():
     job_file = read(f'{PLAN}\n{{"errors":["Not found: /jobs/7"]}}')
     assert len(job_file.jobs) == 1
     assert ["an error from Flink" in failure.cause for failure in job_file.failures] == [True]
+
+
+def test_a_plan_is_found_among_thousands_of_broken_payloads():
+    log = f"{LOG_LINE * 3000}{PLAN}\n{LOG_LINE * 3000}"
+    assert outline(vertices_in(log, named=False)) == outline(vertices_in(PLAN))

@@ -18,11 +18,13 @@ _CONTINUATIONS = (KEY_EXTRACTOR, CUSTOM_PARTITIONER, "select: (", "window: (", "
 _SOURCE_START = r"(?:Source: |\[\d+\]:\w*(?:SourceScan|Values)\()"
 
 _DEFAULT_NAMES = (
-    (r"\[(\d+)\]:TableSourceScan\(table=\[\[[^,]*, [^,]*, ([^,\]]+)", r"Source: \2[\1]"),
+    (r"\[(\d+)\]:TableSourceScan\(table=\[\[(\*anonymous_datastream[^,\]]+)", r"\2[\1]"),
+    (r"\[(\d+)\]:TableSourceScan\(table=\[\[(?:[^,\]=]*, ){0,2}([^,\]=]+)[,\]]", r"Source: \2[\1]"),
     (r"\[(\d+)\]:Values\b", r"Source: Values[\1]"),
     (r"\[(\d+)\]:Sink\(table=\[(?:[^.\]]*\.){0,2}([^\]]+)", r"Sink: \2[\1]"),
     (r"\[(\d+)\]:(?:Local(?=Hash|Sort))?(\w+)", r"\2[\1]"),
-    (r"(?:Trigger)?Window\((\w+)\(.*\)$", r"\1"),
+    (r"(TableToDataStr?eam)\(type=", r"\1"),
+    (r"(?:Trigger|All)?Window\((\w+)\(.*\)$", r"\1"),
 )
 
 

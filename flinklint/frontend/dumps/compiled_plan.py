@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from flinklint.frontend.dumps.compiled_nodes import is_batch, read_nodes
 from flinklint.frontend.dumps.compiled_tables import qualified_name
+from flinklint.frontend.dumps.own_version import with_own_version
 from flinklint.frontend.dumps.topology import nodes_by_id
 from flinklint.frontend.dumps.values import Value
 from flinklint.frontend.table import options as table_options
@@ -14,9 +15,8 @@ from flinklint.generator import options
 from flinklint.generator.configuration import Configuration
 from flinklint.generator.generate import create_job_graph
 from flinklint.generator.translation import generate_stream_graph
-from flinklint.generator.versions import OLDEST_PYFLINK, FlinkVersion, nearest_supported
 from flinklint.job import Deployment, Form, Gap, Job
-from flinklint.provenance.origin import FLINK, Setting
+from flinklint.provenance.origin import FLINK
 
 DEFAULTS_ASSUMED = (
     "A compiled plan holds no parallelism but that of its tables' options. "
@@ -25,7 +25,7 @@ DEFAULTS_ASSUMED = (
 
 
 def read_job(dump: Value, deployment: Deployment) -> Job:
-    deployment = _for_release(deployment, dump["flinkVersion"])
+    deployment = with_own_version(dump["flinkVersion"], deployment)
     entries = nodes_by_id(dump["nodes"])
     nodes = read_nodes(entries, dump["edges"])
     sinks = {entries[key]: node for key, node in nodes.items() if isinstance(node, Sink)}
@@ -49,19 +49,6 @@ def read_job(dump: Value, deployment: Deployment) -> Job:
         deployment,
         gaps=tuple(settings.gaps),
         remarks=(DEFAULTS_ASSUMED,),
-    )
-
-
-def _for_release(deployment: Deployment, stated: Value) -> Deployment:
-    """The plan's own version beats the project's pin, but not `--flink-version`."""
-    if deployment.pinned and deployment.pinned.origin.place is None:
-        return deployment
-    try:
-        release = FlinkVersion.parse(stated.text())
-    except ValueError:
-        raise stated.error(f"{stated.label} must be a version like `1.20`.") from None
-    return deployment._replace(
-        version=nearest_supported(release, OLDEST_PYFLINK), pinned=Setting(release, stated.origin)
     )
 
 

@@ -60,7 +60,7 @@ FORMS = (
     ),
     DumpForm(
         "archive",
-        r'archive"\s*:\s*\[\s*\{\s*"(?:path"\s*:\s*"\\?/(?:job|application)|json")',
+        r'archive"\s*:\s*\[\s*\{\s*"(?:path"\s*:\s*"\\?/job|json")',
         lambda dump: dump.holds("archive", "path", "json"),
     ),
 )

@@ -7,8 +7,10 @@ from flinklint.frontend.dumps.text import FileText
 from flinklint.frontend.dumps.values import Document, MalformedJson, Value
 
 # The decoder takes time in proportion to the file's size to report each fault.
-MALFORMED_OBJECTS_PASSED = 200
+MALFORMED_OBJECTS_PASSED = 500
+LEAD = 2**14  # characters: how far into a dump its first telling key may be
 _DUMP_KEY = r'"(?:nodes|edges|plan|jid|archive|flinkVersion)"\s*:'
+_RELEVANT_KEY = _DUMP_KEY + r'|"(?:errors|jobs|pact)"\s*:'
 
 
 def json_objects(text: FileText) -> Iterator[Value | MalformedJson]:
@@ -17,11 +19,19 @@ def json_objects(text: FileText) -> Iterator[Value | MalformedJson]:
     Raises MalformedJson for one that begins as a dump does.
     """
     _blank_line_prefixes(text)
-    if "\xa0" in text.content:  # the indentation of a plan copied from a web page
-        text.content = re.sub(r"(?m)^[ \xa0]+", lambda indent: " " * len(indent[0]), text.content)
-    opening = re.compile(r'\{\s*(?:"|\Z)')
+    _blank_indentation(text)
+    opening, relevant_key = re.compile(r'\{\s*(?:"|\Z)'), re.compile(_RELEVANT_KEY)
     offset = passed = 0
+    next_key = -1
     while match := opening.search(text.content, offset):
+        if next_key < match.start():
+            key = relevant_key.search(text.content, match.start())
+            if key is None and offset:
+                return
+            next_key = key.start() if key else len(text.content)
+        if offset and match.start() < next_key - LEAD:
+            offset = next_key - LEAD  # the payloads that a log quotes are not worth decoding
+            continue
         try:
             document = Document(text, match.start())
         except MalformedJson as fault:
@@ -51,3 +61,9 @@ def _blank_line_prefixes(text: FileText) -> None:
         pieces += (text.content[offset : plan.start()], blanked)
         offset = end
     text.content = "".join((*pieces, text.content[offset:]))
+
+
+def _blank_indentation(text: FileText) -> None:
+    """A plan copied from a web page is indented with no-break spaces."""
+    if "\xa0" in text.content:
+        text.content = re.sub(r"(?m)^[ \xa0]+", lambda indent: " " * len(indent[0]), text.content)

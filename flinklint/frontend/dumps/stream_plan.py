@@ -6,17 +6,14 @@ from collections.abc import Mapping
 from flinklint.frontend.dumps.edges import carries_committables, connect
 from flinklint.frontend.dumps.secrets import redacted
 from flinklint.frontend.dumps.topology import (
+    UNNAMED_JOB,
     NodeId,
     node_id,
     nodes_by_id,
     read_parallelism,
     upstream_first,
 )
-from flinklint.frontend.dumps.traits import (
-    infer_operators,
-    planner_kind,
-    planner_number,
-)
+from flinklint.frontend.dumps.traits import infer_operators, planner_kind, planner_number
 from flinklint.frontend.dumps.values import Value
 from flinklint.generator import options
 from flinklint.generator.generate import create_job_graph
@@ -34,8 +31,8 @@ SETTINGS_ASSUMED = (
     "The job is assumed to have none, and no IDs are claimed."
 )
 SOURCES_GUESSED = (
-    "An execution plan does not say which sources are legacy sources, whose chain no sink writer "
-    "joins. Only Flink's default names for them, such as `Custom Source`, count as such."
+    "A sink writer never joins the chain of a legacy source, such as `datagen`, but a plan does "
+    "not mark those. Only sources with a legacy default name, like `Custom Source`, count as such."
 )
 PARALLELISM_GUESSED = (
     "The execution plan of a batch job does not say where parallelism was set. Operators at the "
@@ -57,7 +54,7 @@ _BATCH_OPERATORS = (
 
 def read_job(dump: Value, deployment: Deployment) -> Job:
     configuration = deployment.configuration
-    name = configuration.get(options.NAME).value or dump.place.path.stem
+    name = configuration.get(options.NAME).value or UNNAMED_JOB
     graph = StreamGraph(name, configuration, deployment.version)
     graph.id_doubt = "an execution plan does not carry uids"
     _add_nodes(graph, nodes_by_id(dump["nodes"]))

@@ -10,6 +10,7 @@ from flinklint.generator.parallelism import HIGHEST_MAX_PARALLELISM, UNDECIDED
 from flinklint.provenance.origin import Setting
 
 NodeId: TypeAlias = int | str
+UNNAMED_JOB = "(unnamed job)"
 CYCLE_SHOWN = 8  # nodes
 
 

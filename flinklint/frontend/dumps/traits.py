@@ -22,6 +22,7 @@ _PRINT_SINKS = (
     "Sink: Data stream collect sink",
     "Sink: Collect table sink",
 )
+_ITERATION_ENDS = ("IterationSource-", "IterationSink-")
 _FILE_WRITERS = ("StreamingFileWriter", "streaming-writer")
 _FILE_SINK_PARTS = ("compact-coordinator", "compact-operator", "PartitionCommitter", "Sink: end")
 _SINK_PARTS = (
@@ -39,7 +40,7 @@ _SINK_PART = Trait.SINK | Trait.INTERNAL
 
 def traits_of(name: str, has_inputs: bool) -> Trait:
     """Nothing but SOURCE is concluded from a name that a user may have chosen."""
-    if name.startswith(("IterationSource-", "IterationSink-")):
+    if name.startswith(_ITERATION_ENDS):
         return Trait.INTERNAL
     if not has_inputs:
         legacy = name.removeprefix("Source: ") in _LEGACY_SOURCES or planner_kind(name) == "Values"
@@ -64,17 +65,14 @@ def is_planned(node: StreamNode) -> bool:
     return planner_number(node.name) is not None
 
 
-def is_python_job(graph: StreamGraph) -> bool:
-    return any(Trait.PYTHON in node.traits for node in graph.nodes)
-
-
 def infer_operators(graph: StreamGraph) -> None:
     """Give the nodes of a connected graph their traits, and the chaining that Flink forces."""
     for node in graph.nodes:
         node.traits = traits_of(node.name, bool(node.in_edges))
         if strategy := _forced_strategy(node.name):
             node.chaining = Setting(strategy, node.origin._replace(authority=Authority.FLINK))
-    python = is_python_job(graph)
+    # Java's async operator yields; PyFlink's, of the same name, does not.
+    python = any(Trait.PYTHON in node.traits for node in graph.nodes)
     for node in graph.nodes:
         if node.name == "async wait operator" and not python:
             node.traits |= Trait.YIELDING
@@ -127,7 +125,7 @@ def _traits_after_hash(node: StreamNode, batch: bool) -> Trait:
 
 
 def _forced_strategy(name: str) -> ChainingStrategy | None:
-    if name.startswith(("IterationSource-", "IterationSink-")):
+    if name.startswith(_ITERATION_ENDS):
         return ChainingStrategy.NEVER  # these have no operator to chain
     if name.startswith("Split Reader: ") or name == "CacheWrite":
         return ChainingStrategy.HEAD

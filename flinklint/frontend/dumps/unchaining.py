@@ -62,7 +62,7 @@ def _declared_groups(vertices: Sequence[RecordedVertex], batch: bool) -> dict[st
     by_default = set(map(frozenset, regions))
     declared = [group for group in groups.values() if frozenset(group[1]) not in by_default]
     return {
-        member: Setting(f"group {number}", origin)
+        member: Setting(f"#{number}", origin)
         for number, (origin, members) in enumerate(declared, 1)
         for member in members
     }
