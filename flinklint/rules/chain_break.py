@@ -35,14 +35,13 @@ parallelism is `parallelism-mismatch`.
 
 from collections.abc import Iterator, Sequence
 
-from flinklint.edits import Action, CallEdit
-from flinklint.findings import Finding, Fix, Level
+from flinklint.edits import Action
+from flinklint.findings import Finding, Level
 from flinklint.generator.breaks import Break, Cause
 from flinklint.generator.operators import Trait
 from flinklint.generator.stream_graph import StreamEdge, StreamNode
 from flinklint.job import Job
-from flinklint.provenance.origin import Origin
-from flinklint.rules.evidence import grouped, report
+from flinklint.rules.evidence import advice, grouped, report
 from flinklint.rules.steps import is_hidden, steps
 from flinklint.rules.wording import counted, hops, sentence, title
 
@@ -94,7 +93,7 @@ def _chaining_off(job: Job, cuts: Sequence[Cut]) -> Finding:
         remedy="Leave chaining on, and call `start_new_chain()` where a boundary is wanted."
         if origin.place
         else "Leave `pipeline.operator-chaining.enabled` on in the cluster's configuration.",
-        fix=_edit(Action.REMOVE, origin) if origin.label == "disable_operator_chaining" else None,
+        fix=advice(Action.REMOVE, origin) if origin.label == "disable_operator_chaining" else None,
     )
 
 
@@ -117,9 +116,9 @@ def _chaining_disabled(job: Job, cuts: Sequence[Cut]) -> Finding:
         message = f"`disable_chaining()` cuts the chain {side} {title(node)}."
     if before and after:
         remedy = "Use `start_new_chain()`, which cuts only the side before it."
-        fix = _edit(Action.REPLACE, origin, "start_new_chain()")
+        fix = advice(Action.REPLACE, origin, "start_new_chain()")
     elif stranded:
-        remedy, fix = "Remove the call.", _edit(Action.REMOVE, origin)
+        remedy, fix = "Remove the call.", advice(Action.REMOVE, origin)
     else:
         remedy, fix = "Remove the call unless the boundary is meant.", None
     return report(
@@ -222,7 +221,3 @@ def _unexplained(job: Job, cuts: Sequence[Cut]) -> Iterator[Finding]:
             remedy="Look for a chaining call or a slot sharing group on either operator.",
             operators=[edge.target, edge.source],
         )
-
-
-def _edit(action: Action, origin: Origin, call: str = "") -> Fix | None:
-    return Fix((CallEdit(action, origin.place, call),)) if origin.place else None

@@ -28,10 +28,12 @@ On a last `map` or `process` that acts as the sink: Flink runs it.
 from collections.abc import Iterator
 
 from flinklint.findings import Finding, Level
-from flinklint.generator.operators import KEY_EXTRACTOR
+from flinklint.generator.operators import KEY_EXTRACTOR, Trait
 from flinklint.generator.stream_graph import StreamNode
+from flinklint.generator.transformations import reachable
 from flinklint.job import Event, Job, Observation
 from flinklint.rules.evidence import Mark, report
+from flinklint.rules.reach import having
 from flinklint.rules.steps import steps
 
 NAME = "dead-stream"
@@ -54,7 +56,7 @@ _EVENTS = {
         "Call `env.execute()` once the job is built.",
     ),
     Event.ADDED_AFTER_EXECUTE: (
-        "This operator never runs: it is added after the last submission.",
+        "This stream never runs: it is added after the last submission.",
         "the job is submitted here",
         "Move it before that call, or submit again after it.",
     ),
@@ -65,9 +67,10 @@ def check(job: Job) -> Iterator[Finding]:
     for observation in job.observations:
         if observation.event in _EVENTS:
             yield _never_runs(job, observation)
-    for node in job.graph.stream_graph.nodes:
-        if not node.out_edges and node.name.endswith(KEY_EXTRACTOR):
-            yield _unread_key(job, node)
+    nodes = job.graph.stream_graph.nodes
+    unread = [node for node in nodes if not node.out_edges and node.name.endswith(KEY_EXTRACTOR)]
+    if unread and not having(Trait.OPAQUE, nodes):  # which may be the reader
+        yield from (_unread_key(job, node) for node in unread)
 
 
 def _never_runs(job: Job, observation: Observation) -> Finding:
@@ -75,6 +78,10 @@ def _never_runs(job: Job, observation: Observation) -> Finding:
     marks: list[Mark] = [(observation.origin, "never runs")]
     if observation.related:
         marks.append((observation.related, related))
+    if observation.event is Event.ADDED_AFTER_EXECUTE and observation.subject:
+        submitted = {part for node in job.graph.stream_graph.nodes for part in node.parts}
+        late = (step for step in reachable([observation.subject]) if step not in submitted)
+        marks += [(step.origin, "") for step in late]
     if observation.event is Event.NEVER_SUBMITTED:
         nodes = job.graph.stream_graph.nodes
         marks += [(node.origin, "") for node in nodes if not (node.in_edges and node.out_edges)]

@@ -29,12 +29,13 @@ On an ordinary fan-out, where the function runs once and its output is shared.
 
 from collections.abc import Iterator, Sequence
 
+from flinklint.edits import Action
 from flinklint.findings import Finding, Level
 from flinklint.generator.operators import Trait
 from flinklint.generator.stream_graph import StreamNode
 from flinklint.generator.transformations import PartitionTransformation, PhysicalTransformation
 from flinklint.job import Event, Job
-from flinklint.rules.evidence import Mark, grouped, report
+from flinklint.rules.evidence import Mark, advice, grouped, report
 from flinklint.rules.wording import joined, title
 
 NAME = "duplicated-operator"
@@ -70,12 +71,15 @@ def _duplicated(
     if forwards:
         causes = [(origin, "each consumer of this fuses with a copy") for origin in forwards]
         remedy = "Remove `forward()`: it is the default at equal parallelism."
+        fix = advice(Action.REMOVE, forwards[0])
     elif meetings := [same for same in grouped(edges, lambda e: e.target) if len(same) > 1]:
         causes = [(e.union or e.target.origin, "reads the stream twice") for e in meetings[0]]
         remedy = f"Call `.start_new_chain()` on {title(parts[-1])}, so that it is not fused."
+        fix = advice(Action.APPEND, parts[-1].origin, "start_new_chain()")
     else:
         causes = [(origin, "fuses the operators so far for good") for origin in plans]
         remedy = "Call `get_execution_plan()` only once the whole job is built."
+        fix = None
     times = "twice" if runs == 2 else f"{runs} times"
     return report(
         job,
@@ -90,5 +94,6 @@ def _duplicated(
         ],
         cost=f"The work, and any side effect, happens {times}.",
         remedy=remedy,
+        fix=fix,
         operators=nodes,
     )

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeAlias, TypeVar
 
+from flinklint.edits import Action, CallEdit
 from flinklint.findings import Finding, Fix, Label, Level
 from flinklint.generator.parallelism import P
 from flinklint.generator.stream_graph import StreamNode
@@ -15,6 +16,14 @@ T = TypeVar("T")
 Mark: TypeAlias = tuple[Origin, str]  # a cause, and the text of its label
 
 MOST_LABELS = 10
+
+
+class Advice(Fix):
+    """Edits that are tried only to say what they do to saved state. `--fix` never makes them."""
+
+
+def advice(action: Action, origin: Origin, call: str = "") -> Advice | None:
+    return Advice((CallEdit(action, origin.place, call),)) if origin.place else None
 
 
 def report(

@@ -41,7 +41,7 @@ from flinklint.generator.stream_graph import StreamEdge, StreamNode
 from flinklint.job import Event, Job
 from flinklint.provenance.origin import Setting
 from flinklint.provenance.unknown import same
-from flinklint.rules.evidence import Mark, grouped, report
+from flinklint.rules.evidence import Mark, advice, grouped, report
 from flinklint.rules.steps import dropped_uids, is_hidden, is_own
 from flinklint.rules.wording import code, hops, sentence, title
 
@@ -68,15 +68,16 @@ def _uid_lost_in_fusion(job: Job, node: StreamNode) -> Iterator[Finding]:
     if job.graph.stream_graph.batch or not (uids := dropped_uids(node)):
         return
     head, place = node.parts[0], uids[0].origin.place
-    old_id = job.graph.operators[node].id
-    live = f'On a live job, add `.set_uid_hash("{old_id}")` there first. ' if old_id else ""
+    remedy = f"Move the uid to {title(head)}."
+    if old_id := job.graph.operators[node].id:
+        remedy = f'`.set_uid_hash("{old_id}")` keeps that ID for a live job. {remedy}'
     yield _warning(
         job,
         node,
         f"This uid is dropped: PyFlink fuses its operator into {title(head)}, which has none.",
         [*((uid.origin, "dropped") for uid in uids), (head.origin, "holds state, and has no uid")],
         "That state is saved under a generated ID, which moves when the job changes.",
-        f"{live}Move the uid to {title(head)}.",
+        remedy,
         Fix((CallEdit(Action.MOVE, place, target=head.origin.place),)) if place else None,
     )
 
@@ -93,6 +94,7 @@ def _slot_group_lost_in_fusion(job: Job, node: StreamNode) -> Iterator[Finding]:
                 [(part.slot_group.origin, "dropped"), (kept.origin, "kept"), (part.origin, "")],
                 f"{title(part)} and all that inherit from it run in {code(kept.value)}.",
                 "Call `.start_new_chain()` on this operator, so that it is not fused.",
+                advice(Action.APPEND, part.origin, "start_new_chain()"),
             )
 
 
@@ -130,6 +132,7 @@ def _missed_by_print(job: Job, node: StreamNode) -> Iterator[Finding]:
         return
     sink, edges = node.out_edges[0].target, [*node.in_edges, *node.out_edges]
     if is_own(sink.parallelism) and all(map(_is_uneven, edges)):
+        typed = f"map(str, Types.STRING()).set_parallelism({sink.parallelism.value})"
         yield _warning(
             job,
             sink,
@@ -139,8 +142,7 @@ def _missed_by_print(job: Job, node: StreamNode) -> Iterator[Finding]:
                 (node.origin, f"its `Map` runs at {node.parallelism.value}"),
             ],
             f"{hops(len(edges))}: records are rebalanced on both sides of it, out of order.",
-            f"Put `.map(str, Types.STRING()).set_parallelism({sink.parallelism.value})` before "
-            "`print`, which then needs no `Map`.",
+            f"Put `.{typed}` before `print`, which then needs no `Map`.",
             premises=[node.parallelism, sink.parallelism],
         )
 
@@ -170,7 +172,8 @@ def _on_hidden_operator(job: Job, node: StreamNode) -> Iterator[Finding]:
             [(setting.origin, "misses the operator that does the work"), (node.origin, "")],
             f"{hops(sum(bool(job.graph.breaks[e]) for e in (*node.in_edges, *node.out_edges)))} "
             "around an operator that only passes records on.",
-            "Remove the call, or move it to an operator of your own.",
+            "Put the call on an operator of your own, or remove it.",
+            advice(Action.REMOVE, setting.origin),
             premises=[setting, *(edge.source.parallelism for edge in edges if _is_uneven(edge))],
         )
 
@@ -225,7 +228,8 @@ def _discarded_partitioners(job: Job) -> Iterator[Finding]:
                 "follows it directly.",
                 [(lost.origin, "discarded"), (winner.origin, "replaces it")],
                 f"The records of {title(edge.source)} never travel by {lost.value.name}.",
-                "Remove the call, or put an operator between the two.",
+                "Put an operator between the two, or remove the call.",
+                advice(Action.REMOVE, lost.origin),
             )
 
 

@@ -25,13 +25,14 @@ mean), and when either is unknown, as the max parallelism is in an execution pla
 
 from collections.abc import Iterator, Sequence
 
+from flinklint.edits import Action
 from flinklint.findings import Finding, Level
 from flinklint.generator.job_graph import JobVertex
 from flinklint.generator.parallelism import derived_max_parallelism
 from flinklint.generator.partitioners import Partitioner
 from flinklint.job import Job
 from flinklint.provenance.origin import Authority
-from flinklint.rules.evidence import Mark, grouped, report
+from flinklint.rules.evidence import Mark, advice, grouped, report
 from flinklint.rules.serial_bottleneck import is_funnel
 from flinklint.rules.wording import counted, title
 
@@ -89,7 +90,9 @@ def _skew(job: Job, vertices: Sequence[JobVertex], width: int, key_groups: int) 
     first, busiest = vertices[0], _busiest(width, key_groups)
     divisors = (number for number in range(key_groups, 0, -1) if key_groups % number == 0)
     nearest = min(divisors, key=lambda divisor: abs(divisor - width))
-    marks: list[Mark] = [(first.running_parallelism.origin, f"parallelism {width}")]
+    chosen = first.running_parallelism.origin
+    by_call = chosen.label == "set_parallelism"
+    marks: list[Mark] = [(chosen, f"parallelism {width}")]
     if first.max_parallelism:
         marks.append((first.max_parallelism.origin, f"{key_groups} key groups"))
     heads = [vertex.head.node for vertex in vertices]
@@ -102,5 +105,6 @@ def _skew(job: Job, vertices: Sequence[JobVertex], width: int, key_groups: int) 
         cost=f"The busiest hold {counted(busiest, 'key group')} and others {busiest - 1}: "
         f"{busiest * width / key_groups:.2f} times the mean load.",
         remedy=f"Use parallelism {nearest}, the nearest that divides {key_groups}.",
+        fix=advice(Action.REPLACE, chosen, f"set_parallelism({nearest})") if by_call else None,
         operators=heads,
     )

@@ -103,7 +103,7 @@ class _UidEdits:
             for call in self.calls(node)
             if node.origin.place
         ]
-        return Fix(tuple(edits)) if edits and self.job.graph.stream_graph.nodes[0].parts else None
+        return Fix(tuple(edits)) if edits else None
 
 
 def _takes_uid(node: StreamNode) -> bool:

@@ -86,13 +86,17 @@ class _Rebalances:
                 (before and not stretch.has_sink) or (after and not stretch.has_source)
             )
         pinned = next((step for step in stretch.steps if _is_written(step)), stretch.nodes[0])
+        remedy = f"Use one parallelism or, if the change is meant, {_say_rebalance(edges)}."
+        if all(Trait.PLANNED in edge.target.traits & edge.source.traits for edge in edges):
+            option = "scan.parallelism" if stretch.has_source else "sink.parallelism"
+            remedy = f"Leave `{option}` unset unless the connector needs it."
         return self._report(
             Level.WARNING if mid_stream else Level.NOTE,
             f"{title(pinned)} runs at parallelism {stretch.parallelism.value} next to "
             f"{_widths([*before, *after])}, so Flink rebalances the stream.",
             [*_pins(stretch.steps), (pinned.origin, ""), *_targets(edges)],
             edges,
-            f"Use one parallelism or, if the change is meant, {_say_rebalance(edges)}.",
+            remedy,
             _fix(_explicit_rebalances(edges)),
         )
 
@@ -232,8 +236,12 @@ def _targets(edges: Iterable[StreamEdge]) -> list[Mark]:
 
 def _say_rebalance(edges: Iterable[StreamEdge]) -> str:
     targets = (edge.target for edge in edges)
-    calls = joined(code(node.origin.label) if node.parts else title(node) for node in targets)
+    calls = joined(code(node.origin.label) if _is_call(node) else title(node) for node in targets)
     return f"call `.rebalance()` before {calls}"
+
+
+def _is_call(node: StreamNode) -> bool:
+    return bool(node.parts and node.origin.label) and Trait.PLANNED not in node.traits
 
 
 def _explicit_rebalances(edges: Iterable[StreamEdge]) -> list[CallEdit]:
@@ -242,7 +250,7 @@ def _explicit_rebalances(edges: Iterable[StreamEdge]) -> list[CallEdit]:
         CallEdit(Action.PREPEND, target.origin.place, "rebalance()")
         for edge in edges
         if len((target := edge.target).in_edges) == 1 and edge.output_tag is None
-        if target.origin.place and Trait.PLANNED not in target.traits
+        if target.origin.place and _is_call(target)
     ]
 
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from flinklint.errors import UnreadableInput
 from flinklint.findings import Finding, Fix, Level
 from flinklint.job import JobFile
+from flinklint.rules.evidence import Advice
 from flinklint.rules.kept_state import moved_state
-from flinklint.rules.registry import RULES
 from flinklint.rules.wording import listed
 
 Check = Callable[[JobFile], list[Finding]]
@@ -24,7 +24,7 @@ def prove_fixes(findings: Sequence[Finding], job_file: JobFile, check: Check) ->
     """
     prover = _Prover(job_file, check)
     proven = (prover.prove(finding) for finding in findings)
-    return [each if RULES[each.rule].fixable else each._replace(fix=None) for each in proven]
+    return [each._replace(fix=None) if isinstance(each.fix, Advice) else each for each in proven]
 
 
 class _Outcome:
@@ -38,7 +38,7 @@ class _Outcome:
     def mends(self, finding: Finding, before: "_Outcome") -> bool:
         """Counts tell a new finding from an old one that an edit has moved to another call."""
         kind = finding.rule, finding.level
-        tolerated = None if RULES[finding.rule].fixable else Level.NOTE  # advice may leave a note
+        tolerated = Level.NOTE if isinstance(finding.fix, Advice) else None
         return (
             (*kind, finding.primary.place) not in self.places
             and self.counts[kind] < before.counts[kind]
@@ -72,8 +72,7 @@ class _Prover:
         return finding._replace(fix=fix._replace(moved_state=outcome.moved), remedy=remedy)
 
     def _rebuild(self, fix: Fix) -> _Outcome | None:
-        if self.job_file.reread is None:
-            return None
+        assert self.job_file.reread, "only the findings of a script have fixes"
         try:
             rebuilt = self.job_file.reread(fix.edits, self.job_file.jobs[0].deployment)
         except UnreadableInput:

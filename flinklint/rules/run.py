@@ -3,12 +3,15 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from flinklint.findings import Finding, Level
-from flinklint.job import Job, JobFile
+from flinklint.generator.operators import Trait
+from flinklint.job import Form, Job, JobFile
 from flinklint.provenance.place import Place
 from flinklint.rules import incomplete_analysis, job_rejected
 from flinklint.rules.evidence import report
+from flinklint.rules.reach import having
 from flinklint.rules.registry import RULES, Rule
 from flinklint.rules.variants import merge_variants
+from flinklint.rules.wording import in_java
 
 # A finding of the first rule is the cause of any of the others that point at its place.
 _EXPLAINS = {
@@ -62,10 +65,20 @@ def _check(job: Job, rules: Sequence[Rule]) -> list[Finding]:
         for finding in findings
         for rule in _EXPLAINS.get(finding.rule, ())
     }
-    return [
+    findings = [
         finding
         for finding in findings
         if not any((finding.rule, label.place) in explained for label in finding.labels)
+    ]
+    return findings if job.form is Form.SCRIPT else _without_script(job, findings)
+
+
+def _without_script(job: Job, findings: list[Finding]) -> list[Finding]:
+    """There are no calls to edit, and the job's author most likely writes Java."""
+    java = not having(Trait.PYTHON, job.graph.stream_graph.nodes)
+    return [
+        each._replace(fix=None, remedy=in_java(each.remedy) if java else each.remedy)
+        for each in findings
     ]
 
 

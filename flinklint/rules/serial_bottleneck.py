@@ -112,7 +112,7 @@ def _gathered(job: Job, edges: Sequence[StreamEdge]) -> Finding:
     if _is_parallel(target):
         cost = f"Only 1 of its {target.parallelism.value} subtasks works."
     elif after := downstream([target], _stays_serial) - {target}:
-        cost += f" The {counted(len(after), 'operator')} after it also stay at parallelism 1."
+        cost += f" That also holds {counted(len(after), 'operator')} after it at parallelism 1."
     return report(
         job,
         NAME,

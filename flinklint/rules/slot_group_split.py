@@ -27,8 +27,8 @@ With one group throughout, and for a group that starts at a source, a shuffle or
 
 from collections.abc import Iterator, Sequence
 
-from flinklint.edits import Action, CallEdit
-from flinklint.findings import Finding, Fix, Level
+from flinklint.edits import Action
+from flinklint.findings import Finding, Level
 from flinklint.generator.breaks import Cause
 from flinklint.generator.operators import DEFAULT_SLOT_SHARING_GROUP, Trait
 from flinklint.generator.parallelism import P, Parallelism
@@ -36,7 +36,7 @@ from flinklint.generator.stream_graph import StreamEdge, StreamNode
 from flinklint.job import Job
 from flinklint.provenance.origin import Setting
 from flinklint.provenance.unknown import Unknown
-from flinklint.rules.evidence import Mark, grouped, report
+from flinklint.rules.evidence import Mark, advice, grouped, report
 from flinklint.rules.reach import downstream
 from flinklint.rules.slot_ledger import SlotLedger
 from flinklint.rules.spellings import misspellings
@@ -69,6 +69,7 @@ def _two_spellings(job: Job, ledger: SlotLedger) -> Iterator[Finding]:
     for usual, odd in misspellings(members):
         if odd == DEFAULT_SLOT_SHARING_GROUP:
             usual, odd = odd, usual
+        respelt = f"slot_sharing_group({usual!r})"
         yield report(
             job,
             NAME,
@@ -77,6 +78,7 @@ def _two_spellings(job: Job, ledger: SlotLedger) -> Iterator[Finding]:
             _declarations([*members[odd], *members[usual]]),
             cost=ledger.cost_against(members[odd], usual),
             remedy=f"Spell it {code(usual)} everywhere.",
+            fix=advice(Action.REPLACE, members[odd][0].slot_group.origin, respelt),
             operators=members[odd],
             premises=[node.parallelism for node in members[odd]],
         )
@@ -90,7 +92,8 @@ def _leaks(job: Job, ledger: SlotLedger) -> Iterator[Finding]:
         wider = [n for n in heirs if all(_is_wider(n.parallelism.value, w) for w in widths)]
         if not (declarers and wider and ledger.would_fall(wider, DEFAULT_SLOT_SHARING_GROUP)):
             continue
-        group, heir = nodes[0].slot_group, wider[0]
+        group = nodes[0].slot_group
+        heir = next((node for node in wider if not is_hidden(node)), wider[0])
         yield report(
             job,
             NAME,
@@ -105,6 +108,7 @@ def _leaks(job: Job, ledger: SlotLedger) -> Iterator[Finding]:
             ],
             cost=ledger.cost_against(wider, DEFAULT_SLOT_SHARING_GROUP),
             remedy=f'End the group with `.slot_sharing_group("default")` on {title(heir)}.',
+            fix=advice(Action.APPEND, heir.origin, 'slot_sharing_group("default")'),
             operators=[*declarers, *wider],
             premises=[node.parallelism for node in (declarers[0], heir)],
         )
@@ -131,7 +135,7 @@ def _cut_chain(
     job: Job, ledger: SlotLedger, edges: Sequence[StreamEdge], members: Sequence[StreamNode]
 ) -> Finding:
     source, target = edges[0].source, edges[0].target
-    group, place = target.slot_group, target.slot_group.origin.place
+    group = target.slot_group
     subject = "A change of slot sharing group"
     if job.form.has_settings:
         subject = f"The slot sharing group {code(group.value)}"
@@ -147,7 +151,7 @@ def _cut_chain(
         cost=f"{hops(len(edges))} for every record. {cost}".strip(),
         remedy="Start the group at the source or after a shuffle or, if the cut is meant, add "
         f"`.{call}`.",
-        fix=Fix((CallEdit(Action.APPEND, place, call),)) if place else None,
+        fix=advice(Action.APPEND, group.origin, call),
         operators=[edge.target for edge in edges],
         premises=[source.parallelism],
     )

@@ -9,6 +9,13 @@ from flinklint.rules.steps import Step, steps
 
 _MOST_LISTED = 4
 _LONGEST_NAME = 60
+_JAVA_CALLS = {
+    "start_new_chain(": "startNewChain(",
+    "disable_chaining(": "disableChaining(",
+    "slot_sharing_group(": "slotSharingGroup(",
+    "set_parallelism(": "setParallelism(",
+    "set_uid_hash(": "setUidHash(",
+}
 
 
 def counted(count: int, noun: str) -> str:
@@ -48,6 +55,12 @@ def title(step: Step) -> str:
         return code(step.name)
     kind = "key extractor" if step.name == KEY_EXTRACTOR else "operator"
     return f"the hidden {kind} of `{step.origin.label}`"
+
+
+def in_java(text: str) -> str:
+    for python, java in _JAVA_CALLS.items():
+        text = text.replace(python, java)
+    return text
 
 
 def sentence(text: str) -> str:

@@ -3,15 +3,12 @@ import re
 import pytest
 
 import flinklint
+from conformance.claims.clauses import FOLDER, clauses, script_of
 from flinklint.findings import Level
 from flinklint.rules.registry import RULES
-from tests.support.rule_cases import CASES, check_snippet, mismatches, script_of
+from tests.support.rule_cases import check_snippet, mismatches
 
-CLAUSES = {
-    f"{page.stem}: {title}": snippet
-    for page in sorted((CASES / "clauses").glob("*.md"))
-    for title, snippet in re.findall(r"## (.*)\n```python\n([^`]*)```", page.read_text("utf-8"))
-}
+CLAUSES = clauses()
 
 
 @pytest.mark.parametrize("title", CLAUSES)
@@ -25,7 +22,7 @@ def test_every_rule_on_graphs_has_a_page_of_clauses():
     assert pages == {rule.name for rule in RULES.values() if rule.on_graphs}
 
 
-@pytest.mark.parametrize("script", sorted((CASES / "scripts").glob("*.py")), ids=lambda p: p.stem)
+@pytest.mark.parametrize("script", sorted((FOLDER / "scripts").glob("*.py")), ids=lambda p: p.stem)
 def test_script(script):
     text = script.read_text(encoding="utf-8")
     allowed = re.findall(r"# allow: ([a-z-]+)", text)

@@ -1,8 +1,8 @@
 """Snippets that state their own findings in `# expect: LEVEL RULE` comments."""
 
 import re
-from pathlib import Path
 
+from conformance.claims.clauses import CLUSTER, script_of, settings_of
 from flinklint.files import ProjectFiles
 from flinklint.frontend.script import read_script
 from flinklint.provenance.origin import Setting
@@ -10,18 +10,9 @@ from flinklint.rules.registry import RULES
 from flinklint.rules.run import findings_in
 from tests.support.scripts import deployment
 
-CASES = Path(__file__).parents[2] / "fixtures" / "rules"
-PRELUDE = (CASES / "prelude.py").read_text(encoding="utf-8")
-
-
-def script_of(snippet):
-    return PRELUDE + snippet + ("\n" if "execute" in snippet else "\nenv.execute()\n")
-
 
 def read_snippet(snippet, folder):
-    settings = {"parallelism.default": "4"}
-    for line in re.findall(r"# with: (.*)", snippet):
-        settings |= dict(pair.split("=", 1) for pair in line.split())
+    settings = CLUSTER | settings_of(snippet)
     slots = settings.pop("slots", None)
     deployed = deployment(**settings)._replace(slots=slots and Setting(int(slots)))
     path = folder / "job.py"

@@ -1,0 +1,1 @@
+"""Confirming on real Flink what the rules claim."""
