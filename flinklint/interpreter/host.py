@@ -102,9 +102,10 @@ class FunctionFacts(NamedTuple):
     """What can be told of a user function, or of an instance's class, without running it.
 
     `readable`: the source is in the project; if not, the other fields say nothing.
-    `constant`: it returns the same literal whatever its arguments.
+    `constant`: it returns the same value whatever its arguments.
     `mentions`: every variable, attribute and method name in its body, or in its class and the
-    script's base classes, and in the project's functions and classes that those name.
+    script's base classes, and in the project's functions and classes that those name. An attribute
+    of a variable is also there with its variable, as in `ctx.timestamp`.
     `methods`: the methods that its class and the script's base classes define.
     """
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypeVar, cast
 
 from flinklint import limits
 from flinklint.interpreter.bridge import escapes
-from flinklint.interpreter.host import External, Host, ScriptObject
+from flinklint.interpreter.host import External, Host, Model, ScriptObject
 from flinklint.interpreter.paths.branching import choose
 from flinklint.interpreter.paths.decisions import Decisions
 from flinklint.interpreter.paths.journal import Container, Journal
@@ -187,7 +187,8 @@ class Machine:
             return
         self.journal.note(container)
         for name, value in container.items():
-            if not isinstance(value, ScriptObject | External) and name not in _FIXED:
+            is_data = not (isinstance(value, ScriptObject | External | Model) or callable(value))
+            if is_data and name not in _FIXED:
                 container[name] = Derived("changed", (unknown, value, *added))
         container[OPEN] = unknown
 

@@ -3,6 +3,7 @@
 import ast
 import sys
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from flinklint.files import ProjectFiles
@@ -11,10 +12,40 @@ from flinklint.files import ProjectFiles
 def search_roots(script: Path, files: ProjectFiles) -> list[Path]:
     """Where absolute imports are looked for: each folder from the script's up to the project root.
 
-    That covers `python job.py`, `python -m package.job`, `flink run -pyfs` and src layouts.
+    That covers `python job.py`, `python -m package.job`, `flink run -pyfs`, src layouts and the
+    package folders that a pyproject.toml names.
     """
     folders = [script.parent, *(f for f in script.parent.parents if f.is_relative_to(files.root))]
-    return folders + [folder / "src" for folder in folders if files.is_dir(folder / "src")]
+    below = [folder / name for folder in folders for name in ("src", *_declared(folder, files))]
+    return list(dict.fromkeys([*folders, *filter(files.is_dir, below)]))
+
+
+def _declared(folder: Path, files: ProjectFiles) -> tuple[str, ...]:
+    """The folders that a pyproject.toml says its packages are in."""
+    try:
+        return _package_folders(files.read(folder / "pyproject.toml"))
+    except OSError:
+        return ()
+
+
+@lru_cache(maxsize=16)
+def _package_folders(pyproject: bytes) -> tuple[str, ...]:
+    if not any(key in pyproject for key in (b"from =", b"from=", b"where", b"package-dir")):
+        return ()
+    import tomllib
+
+    try:
+        tool = tomllib.loads(pyproject.decode("utf-8-sig")).get("tool", {})
+        setuptools = tool.get("setuptools", {})
+        listed = setuptools.get("packages")
+        found = [
+            *(package.get("from") for package in tool.get("poetry", {}).get("packages", ())),
+            *(listed.get("find", {}).get("where", ()) if isinstance(listed, dict) else ()),
+            setuptools.get("package-dir", {}).get(""),
+        ]
+    except (ValueError, AttributeError, TypeError):  # a broken file is the build tool's to report
+        return ()
+    return tuple(name for name in found if isinstance(name, str) and name.isprintable())
 
 
 def find_module(name: str, roots: Iterable[Path], files: ProjectFiles) -> list[Path]:

@@ -53,10 +53,33 @@ def test_a_subclass_of_a_model_arrives_as_that_model():
     assert isinstance(mine, Mapper) and mine.label == "mine"
     assert run.driver.class_names(mine) == ("Mine", "Mapper", "Base")
     facts = run.driver.facts(mine, "map")
-    assert facts.constant and "get_state" in facts.mentions and "open" in facts.methods
+    assert (
+        facts.constant
+        and {"get_state", "context.get_state"} <= facts.mentions
+        and "open" in facts.methods
+    )
     assert not run.driver.facts(function).constant
     assert not run.driver.facts(made).readable
     assert (run.driver.class_names(made), made.arguments) == (("Base",), ((2,), {"k": 3}))
+
+
+@pytest.mark.parametrize(
+    ("body", "is_constant"),
+    [
+        ("return 'all'", True),
+        ("print(x); return -1, 2", True),
+        ("return f'{ALL}'", True),
+        ("return self.KEY", True),
+        ("return x.key", False),
+        ("return pick()", False),
+        ("self.n += 1; return self.n", False),
+        ("y = x; return y", False),
+        ("return", False),
+    ],
+)
+def test_whether_a_function_returns_a_constant(body, is_constant):
+    run = only(f"class Key:\n  def get(self, x): {body}\nstep(Key())")
+    assert run.driver.facts(run.host.steps[0], "get").constant is is_constant
 
 
 def test_a_method_that_the_script_patches_is_used():

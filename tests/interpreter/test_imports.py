@@ -10,6 +10,9 @@ from flinklint.interpreter.resolution import imported_files, search_roots
 from flinklint.interpreter.run import Invocation, run_builders, run_script
 from tests.support.toy_host import ToyHost, invocation, only, steps, write
 
+POETRY = '[tool.poetry]\npackages = [{include = "a", from = "lib"}]'
+SETUPTOOLS = '[tool.setuptools.packages.find]\nwhere = ["lib"]'
+
 
 @pytest.mark.parametrize(
     ("statement", "files"),
@@ -20,6 +23,9 @@ from tests.support.toy_host import ToyHost, invocation, only, steps, write
         ("from pkg import a\nN = a.N", {"src/pkg/__init__.py": "", "src/pkg/a.py": "N = 3"}),
         ("from a import N", {"a.py": "M = 3\nfrom b import N", "b.py": "import a\nN = a.M"}),
         ("N = 3\nfrom a import *", {"a.py": "__all__ = ['M']\nM = N = 0"}),
+        ("from a import N", {"pyproject.toml": POETRY, "lib/a.py": "N = 3"}),
+        ("from a import N", {"pyproject.toml": SETUPTOOLS, "lib/a.py": "N = 3"}),
+        ("import job\nN = 3", {}),
         ("import sys\nsys.path.insert(0, 'lib/x')\nfrom a import N", {"lib/x/a.py": "N = 3"}),
         ("from importlib import import_module\nN = import_module('a').N", {"a.py": "N = 3"}),
         ("import a\na.N = 3\nN = a.get()", {"a.py": "N = 0\ndef get(): return N"}),

@@ -52,6 +52,8 @@ def _collect_names(definition: ast.AST) -> tuple[frozenset[str], list[str]]:
             (read if type(node.ctx) is ast.Load else bound).add(node.id)
         elif type(node) is ast.Attribute:
             attributes.add(node.attr)
+            if type(node.value) is ast.Name:
+                attributes.add(f"{node.value.id}.{node.attr}")
             nodes.append(node.value)
         elif type(node) is list:
             nodes += node
@@ -89,6 +91,7 @@ def _all_mentions(todo: list[Function | Class]) -> frozenset[str]:
 
 
 def _is_constant(function: Function) -> bool:
+    """Whether every `return` gives one expression that calls nothing and needs no argument."""
     node = function.node
     if isinstance(node, ast.Lambda):
         results: list[ast.expr | None] = [node.body]
@@ -96,11 +99,13 @@ def _is_constant(function: Function) -> bool:
         results = [each.value for each in own_nodes(node) if isinstance(each, ast.Return)]
     else:
         return False
-    literal = ast.Constant | ast.Tuple | ast.UnaryOp | ast.unaryop | ast.Load
-    return (
-        all(
-            result is not None and all(isinstance(part, literal) for part in ast.walk(result))
-            for result in results
-        )
-        and len({ast.dump(result) for result in results if result}) == 1
+    if results[0] is None or len({result and ast.dump(result) for result in results}) > 1:
+        return False
+    # Other statements might change what a name stands for, such as a counter.
+    changing = ast.Call | ast.Assign | ast.AugAssign | ast.AnnAssign | ast.NamedExpr
+    is_plain = not any(isinstance(each, changing) for each in own_nodes(node))
+    fixed = {"self", *_names(function)[1]} if is_plain else set()
+    return all(
+        part.id in fixed if isinstance(part, ast.Name) else not isinstance(part, ast.Call)
+        for part in ast.walk(results[0])
     )

@@ -55,7 +55,8 @@ def import_from(m: Machine, node: ast.ImportFrom) -> None:
 def import_chain(m: Machine, name: str) -> list[object]:
     """The outermost package of a dotted name first, and the module itself last."""
     top, *rest = name.split(".")
-    if top not in m.host.packages and (paths := find_module(name, _roots(m), m.files)):
+    paths = [] if top in m.host.packages else find_module(name, _roots(m), m.files)
+    if paths and paths != [m.source.path]:  # `kafka.py` means the package by `import kafka`
         return _load_chain(m, name, paths)
     chain = [_library(m, top)]
     for part in rest:
