@@ -22,7 +22,11 @@ def diff_against(
     for given, path in zip(paths, wanted, strict=True):
         if not (path.exists() or files.is_file(path) or files.is_dir(path)):
             raise UsageError(f"{given}: There is no such file or folder, now or in `{ref}`.")
-    jobs = {path for side in (past, workspace) for path in _affected(files.changed, root, side)}
+    jobs = set(_affected(files.changed, root, workspace))
+    try:
+        jobs.update(_affected(files.changed, root, past))
+    except UsageError as error:
+        raise UsageError(f"In `{ref}`: {error}") from None
     discovery = Discovery(workspace.project_for(root))
     jobs = {path for path in jobs if path in wanted or not discovery.is_excluded(path)}
     if not jobs:

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from flinklint.diff.causes import telling_reason
+from flinklint.diff.key_groups import configured_max
 from flinklint.diff.outline import Outline, Part
 from flinklint.diff.pairing import Pairing
 from flinklint.diff.sameness import comparable
@@ -70,7 +71,7 @@ def _operators(pairing: Pairing) -> Iterator[Change]:
         new = pairing.partner.get(old)
         if new is None:
             yield Change("removed", old.title)
-        elif new.name != old.name:
+        elif new.stem != old.stem:
             yield Change("renamed", f"{old.title} → {new.title}", new.origin.place)
     for new in filter(_is_written, pairing.new.parts):
         if new not in pairing.partner:
@@ -83,11 +84,14 @@ def _is_written(part: Part) -> bool:
 
 def _settings(pairing: Pairing) -> Iterator[Change]:
     """One line for all the operators that one setting moved in the same way."""
+    declared = pairing.old.job.form.has_settings and pairing.new.job.form.has_settings
     differences = [
         (kind, f"{_shown(before)} → {_shown(after)}", after and after.origin.place, new)
         for old in filter(_is_written, pairing.old.parts)
         if (new := pairing.partner.get(old))
-        for (kind, before), (_, after) in zip(_settings_of(old), _settings_of(new), strict=True)
+        for (kind, before), (_, after) in zip(
+            _settings_of(old, declared), _settings_of(new, declared), strict=True
+        )
         if comparable(before) != comparable(after)
     ]
     for same in grouped(differences, lambda difference: difference[:3]):
@@ -95,14 +99,14 @@ def _settings(pairing: Pairing) -> Iterator[Change]:
         yield Change(kind, f"{values} for {joined(part.title for *_, part in same)}", place)
 
 
-def _settings_of(part: Part) -> tuple[tuple[str, Setting[object] | None], ...]:
+def _settings_of(part: Part, declared: bool) -> Iterator[tuple[str, Setting[object] | None]]:
+    """`declared` says that both revisions tell their uids and the names of their groups."""
     vertex = part.operator.vertex
-    return (
-        ("uid", part.node.uid if part.leads else None),
-        ("parallelism", vertex.running_parallelism),
-        ("max parallelism", vertex.max_parallelism),
-        ("slot sharing group", part.node.slot_group),
-    )
+    yield "parallelism", vertex.running_parallelism
+    yield "max parallelism", configured_max(vertex)
+    if declared:
+        yield "uid", part.node.uid if part.leads else None
+        yield "slot sharing group", part.node.slot_group
 
 
 def _shown(setting: Setting[object] | None) -> str:

@@ -57,7 +57,7 @@ class Findings:
             fix=self._advice.fix_for(first.old.operator),
             operators=[state.part.node for state in states],
         )
-        return finding._replace(assumptions=(*finding.assumptions, *self._assumptions()))
+        return finding._replace(assumptions=(*finding.assumptions, *self._assumptions))
 
     def _what_happens(self, states: list[State]) -> str:
         first = states[0]
@@ -90,11 +90,14 @@ class Findings:
             return f"{_REFUSED} for {listed(ids)}." if ids else f"{_REFUSED}."
         return _MISPLACED if states[0].fate is Fate.HANDED_OVER else _SILENT
 
-    def _assumptions(self) -> Iterator[Assumption]:
+    @functools.cached_property
+    def _assumptions(self) -> list[Assumption]:
+        texts = []
         if self._restore.old.job.graph.assumes_default_parallelism:
-            yield Assumption("IDs for a default parallelism that equals none in the script")
+            texts.append("a default parallelism that equals none in the script, for the ID")
         if not self._job.form.has_settings:
-            yield Assumption("no uid hash, which this dump would not show")
+            texts.append("no uid hash, which this dump would not show")
+        return [Assumption(text) for text in texts]
 
     def _conflict(self, conflicts: list[Conflict]) -> Finding:
         first = conflicts[0]

@@ -66,7 +66,9 @@ def _obstacle(old: Reading | None, new: Reading) -> JobDiff | None:
     if old is None and isinstance(new.result, JobFile):
         return None if new.jobs else JobDiff(None, new.path, Verdict.NEW_JOB)
     findings = [*_unbuilt(new)]
-    if old and (reasons := [*_why_unbuilt(old)]):
+    if old and old.workspace is new.workspace and isinstance(old.result, UnreadableInput):
+        findings.append(unreadable_input.finding(old.result))  # its place is on disk too
+    elif old and (reasons := [*_why_unbuilt(old)]):
         cause = f"Cannot tell what the old revision saved. {reasons[0]}"
         gap = Gap(cause, FLINK, "Compare with a dump of the job that is running.")
         findings.append(incomplete_analysis.finding(gap, Level.WARNING, Place.at(new.path)))

@@ -1,6 +1,6 @@
 """Comparing two revisions of one job."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
 from flinklint.diff.acknowledgements import Acknowledgements
 from flinklint.diff.advice import Advice
@@ -20,9 +20,12 @@ from flinklint.rules.wording import joined
 
 def compare_jobs(old: Revision, new: Revision, acknowledged: Acknowledgements) -> JobDiff:
     restore = Restore(old, new)
-    dependence = dependence_of(restore)
+    states, errors = _judged(restore, acknowledged)
+    dropped = {_identity(state) for state in states if state.fate is Fate.DROPPED}
+    dependence = dependence_of(restore, lambda state: _identity(state) not in dropped)
     worst = dependence.restore if dependence else restore
-    states, errors = _judged(worst, acknowledged)
+    if worst is not restore:
+        states, errors = _judged(worst, acknowledged)
     doubts = [
         *doubts_about(restore, Advice(restore)),
         *(map(dependence.hedged, errors) if dependence else ()),
@@ -46,6 +49,11 @@ def compare_jobs(old: Revision, new: Revision, acknowledged: Acknowledgements) -
         (old.job.graph.slots, new.job.graph.slots),
         list(_remarks(restore)),
     )
+
+
+def _identity(state: State) -> Hashable:
+    """The same in every build of a revision."""
+    return state.old and (state.old.origin, state.old.name)
 
 
 def _judged(restore: Restore, acknowledged: Acknowledgements) -> tuple[list[State], list[Finding]]:
@@ -73,7 +81,8 @@ def _verdict(restore: Restore, states: Sequence[State], in_doubt: bool) -> Verdi
         return Verdict.NEEDS_FLAG if refused else Verdict.DROPS_STATE
     if restore.old.job.graph.stream_graph.batch:
         return Verdict.BATCH
-    exact = all(state.old is None or state.old.id for state in states)
+    old = restore.pairing.old
+    exact = all(part.id for part in old.leaders if old.holds_state(part) is not False)
     return Verdict.RESTORES if restore.changed or exact else Verdict.UNCHANGED
 
 

@@ -1,6 +1,7 @@
 """A job as the steps that its author wrote, which keep their identity however they are fused."""
 
 import itertools
+import re
 from collections.abc import Iterator
 
 import networkx as nx
@@ -34,6 +35,11 @@ class Part:
     @property
     def title(self) -> str:
         return title(self.step)
+
+    @property
+    def stem(self) -> str:
+        """The name without the numbers that Flink's planner counts up."""
+        return re.sub(r"\[\d+\]", "", self.name)
 
     @property
     def id(self) -> str | None:

@@ -133,7 +133,7 @@ class Pairing:
                 if part not in self.partner:
                     features[part] = _Features(
                         _kind(part, from_script=code is not None),
-                        part.name,
+                        part.stem,
                         code.arguments_at(part.origin.place) if code else "",
                         part.uid,
                         None if part.uid else part.id,

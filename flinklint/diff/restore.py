@@ -43,8 +43,3 @@ class Restore:
         """Whether the new job is configured as `--allowNonRestoredState` does."""
         configuration = self.new.job.graph.stream_graph.configuration
         return configuration.get(options.IGNORE_UNCLAIMED_STATE).value
-
-    @property
-    def goes_wrong(self) -> bool:
-        """Whether state is certainly lost, or the savepoint refused."""
-        return bool(self.losses) or any(conflict.is_certain for conflict in self.conflicts)

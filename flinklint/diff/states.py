@@ -51,10 +51,12 @@ def trace_states(
 ) -> Iterator[State]:
     """`changed` says whether the graph may have changed."""
     old, new = pairing.old, pairing.new
-    hides_operators = any(Trait.OPAQUE in part.traits for part in new.parts)
+    hides_operators = any(_may_hide_an_operator(part, pairing) for part in new.leaders)
     traced = set()
     for part in old.leaders:
-        holds_state = old.holds_state(part)
+        holds_state, partner = old.holds_state(part), pairing.partner.get(part)
+        if holds_state is None and partner and not old.job.form.has_settings:
+            holds_state = new.holds_state(partner)  # a script tells what a dump of it does not
         if holds_state is False:
             continue
         state = _trace(part, pairing, handovers.get(part.operator), changed)
@@ -66,6 +68,14 @@ def trace_states(
     for part in new.leaders:
         if part not in traced and new.holds_state(part):
             yield State(Fate.NEW, None, part)
+
+
+def _may_hide_an_operator(part: Part, pairing: Pairing) -> bool:
+    """Whether an old operator that seems to be gone may be this one, or inside it."""
+    unplaced = part.id is None and part not in pairing.partner
+    return Trait.OPAQUE in part.traits or (
+        unplaced and bool(part.traits & (Trait.PLANNED | Trait.STATEFUL))
+    )
 
 
 def has_volatile_uid(part: Part) -> bool:

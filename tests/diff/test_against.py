@@ -115,6 +115,11 @@ def test_a_helper_that_no_longer_parses_fails_its_jobs(repository):
     assert against(repository) == (1, [("jobs/user.py", "jobs/user.py", "cannot_tell")])
 
 
+def test_a_job_that_did_not_parse_in_the_revision(repository):
+    write(committed(repository, {"jobs/user.py": USER + "def broken(:"}), {"jobs/user.py": USER})
+    assert against(repository) == (1, [("jobs/user.py", "jobs/user.py", "cannot_tell")])
+
+
 def test_an_earlier_commit_from_a_subfolder(repository):
     committed(repository, {"common/sinks.py": NARROW_HELPER})
     assert against(repository) == (0, [])

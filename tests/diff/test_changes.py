@@ -72,7 +72,8 @@ def test_two_functions_that_change_places_get_each_others_state(tmp_path):
 
 
 def test_edited_functions_stay_with_their_uids(tmp_path):
-    body = "numbers().key_by(abs).map(lambda n: n + {}).uid('a').key_by(abs).map(lambda n: n + {}).uid('b')"
+    step = ".key_by(abs).map(lambda n: n + {})"
+    body = f"numbers(){step}.uid('a'){step}.uid('b')"
     assert fates(job(tmp_path, body.format(1, 2), body.format(2, 3))) == ["kept"] * 3
 
 

@@ -32,12 +32,10 @@ def test_text_fits_the_terminal_and_says_what_is_not_compared(pair):
 def test_names_stay_text_in_markdown(pair):
     markdown = output(pair, "markdown")
     assert "Serializers are not compared" in markdown
-    assert "<img" in markdown
-    assert not re.search(
-        r"<img|\]\(|@team|\x1b|^# ", re.sub(r"`[^`\n]*`", "", markdown), re.MULTILINE
-    )
+    assert "&#60;img" in markdown
+    assert not re.search(r"<img|\]\(|@team|://|\x1b|^# ", markdown, re.MULTILINE)
     rows = [line for line in markdown.splitlines() if line.startswith("|")]
-    assert {len(re.findall(r"(?<!\\)\|", row)) for row in rows} == {4}
+    assert {row.count("|") for row in rows} == {4}
 
 
 def test_sarif_points_into_the_new_revision(pair):

@@ -1,4 +1,4 @@
-"""flinklint's verdicts against those of real Flink. `python -m conformance.restore` records them."""
+"""flinklint's verdicts against real Flink's, which `python -m conformance.restore` records."""
 
 import json
 import re

@@ -73,7 +73,8 @@ def test_a_new_job_that_cannot_be_built_does_not_pass(tmp_path, new, verdict, ru
 
 def test_nor_does_an_old_one(tmp_path):
     status, report = compared(tmp_path, PRINTED + "def broken(:\n", PRINTED)
-    assert (status, rules(report)) == (1, [("incomplete-analysis", "warning")])
+    assert (status, verdicts(report)) == (1, ["cannot_tell"])
+    assert report["findings"][0]["path"] == "old.py"
 
 
 def test_each_variant_is_compared_with_its_own_past(tmp_path):
@@ -194,6 +195,12 @@ class TestDefaultParallelism:
         new = script(f"env.set_max_parallelism({limit})\n{KEYED}.print()", None)
         assert verdicts(compared(tmp_path, old, new)[1]) == [verdict]
 
+    def test_an_acknowledged_drop_does_not_hide_it(self, tmp_path):
+        body = f"{KEYED}.print().set_parallelism({{}})\nnumbers().uid('{{}}').print()"
+        old, new = (script(body.format(*values), None) for values in ((1, "a"), (3, "b")))
+        _, report = compared(tmp_path, old, new, "--allow-drop", "a")
+        assert verdicts(report) == ["cannot_tell"]
+
     def test_it_may_outgrow_a_small_saved_one(self, tmp_path):
         old = script(f"env.set_max_parallelism(4)\n{KEYED}.print()")
         _, report = compared(tmp_path, old, script(f"{KEYED}.print()", None))
@@ -216,6 +223,13 @@ def test_a_dump_of_the_running_job_stands_in_for_the_old_script(tmp_path):
     _, report = diff(tmp_path, "running.json", "narrowed.py")
     assert verdicts(report) == ["fails"]
     assert keyed in report["findings"][0]["remedy"]
+
+
+def test_operators_that_a_script_only_predicts_are_not_called_lost():
+    folder = REPOSITORY / "fixtures/dumps/sql_join_global_total"
+    (job,) = folder.glob("*.py")
+    assert verdicts(diff(folder, "rest-job-1.20.json", job)[1]) == ["cannot_tell"]
+    assert verdicts(diff(folder, "rest-job-1.20.json", "rest-job-2.3.json")[1]) == ["unchanged"]
 
 
 @pytest.mark.parametrize("rule", ["state-lost", "max-parallelism-changed"])

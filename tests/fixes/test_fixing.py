@@ -6,7 +6,7 @@ from flinklint.analysis.workspace import Workspace
 from flinklint.errors import UsageError
 from flinklint.fixes.writing import write_files
 from flinklint.project.job_options import JobOptions
-from tests.support.cli import BAD, GOOD, HELPER, USER, found, job, report, run, write
+from tests.support.cli import BAD, GOOD, HELPER, NARROW, USER, found, job, report, run, write
 from tests.support.diffs import git
 
 EXPLICIT = BAD.replace(".map(", ".rebalance().map(")
@@ -121,7 +121,7 @@ def test_add_ignores_writes_where_a_comment_can_stand(tmp_path, before, after):
 
 
 def test_findings_on_one_line_share_a_comment(tmp_path):
-    line = "ids.map(abs).set_parallelism(2).map(str).slot_sharing_group('a').filter(bool).disable_chaining().print()"
+    line = f"{NARROW}; ids.map(abs).slot_sharing_group('a').print()"
     write(tmp_path, {"job.py": job(line)})
     assert len({finding["rule"] for finding in report(tmp_path)["findings"]}) > 1
     run(tmp_path, "check", "--add-ignores")

@@ -12,6 +12,8 @@ from flinklint.report.terminal import printable
 
 _LONGEST = 60_000  # GitHub refuses a comment of more than 65,536 characters
 _MOST_FINDINGS = 20
+_MARKUP = r"[\\`*~\[\]<>&|$]|\b_|_\b"
+_LINK_STARTS = r"@|(?<!&)#|:(?=//)|www(?=\.)"  # a zero-width space after each breaks the link
 
 
 def render_markdown(report: DiffReport) -> str:
@@ -49,13 +51,8 @@ def _finding(finding: Finding) -> str:
 
 
 def _table(headings: rows.Row, body: Sequence[rows.Row]) -> str:
-    """A pipe ends a cell even inside code, so there it is escaped too."""
-    lines = [headings, ("---",) * len(headings), *(tuple(map(_cell, row)) for row in body)]
+    lines = [headings, ("---",) * len(headings), *(tuple(map(_inline, row)) for row in body)]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
-
-
-def _cell(text: str) -> str:
-    return _inline(text).replace("|", r"\|")
 
 
 def _inline(text: str) -> str:
@@ -65,9 +62,11 @@ def _inline(text: str) -> str:
 
 
 def _plain(text: str) -> str:
-    text = re.sub(r"[\\`*_~\[\]<>&|$]", lambda match: f"&#{ord(match[0])};", text)
-    return re.sub(r"(@|(?<!&)#|:(?=//)|www(?=\.))", "\\1&#8203;", text)
+    text = re.sub(_MARKUP, lambda match: f"&#{ord(match[0])};", text)
+    return re.sub(_LINK_STARTS, "\\g<0>&#8203;", text)
 
 
 def _code(text: str) -> str:
-    return "`" + printable(text).replace("`", "'") + "`"
+    """Backticks do not keep a pipe from ending a cell, and viewers differ on HTML inside them."""
+    text = printable(text)
+    return f"<code>{_plain(text)}</code>" if re.search(r"[`|<\\]|\]\(", text) else f"`{text}`"
