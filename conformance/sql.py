@@ -28,6 +28,13 @@ JARS = {
 _SCRIPTS_PER_JVM = 125
 
 AGREES, INCOMPLETE = "agree", "differ, and flinklint says that it cannot tell"
+CRASHES = "make Flink's planner crash, and are left out"
+_PLANNER_FAULTS = (
+    "Cannot generate a valid execution plan",
+    "CodeGenException",
+    "Error while applying rule",
+    "unexpected correlate variable",
+)
 
 
 def shape(job: Mapping[str, Any]) -> list[str]:
@@ -40,6 +47,8 @@ def shape(job: Mapping[str, Any]) -> list[str]:
 
 
 def verdict(record: Mapping[str, Any], ours: JobFile) -> str:
+    if any(fault in record.get("error", "") for fault in _PLANNER_FAULTS):
+        return CRASHES
     if ours.rejections:
         return AGREES if "error" in record else "are rejected by flinklint alone"
     shapes = [shape(describe_graph(job.graph)) for job in ours.jobs]
@@ -73,7 +82,7 @@ def recorded(version: str, sources: Sequence[str]) -> list[Path]:
 @click.command()
 @flinks.flink_option
 @click.option("--first", default=0, help="The first seed.")
-@click.option("--count", default=500, help="How many jobs.")
+@click.option("--count", default=520, help="How many jobs.")
 @click.option("--batch", is_flag=True, help="Generate batch jobs.")
 @click.option("--at-least", default=0.98, help="The share that must agree.")
 def main(flink: str, first: int, count: int, batch: bool, at_least: float) -> None:
@@ -88,7 +97,7 @@ def main(flink: str, first: int, count: int, batch: bool, at_least: float) -> No
             click.echo(f"seed {seed}, {script}: {outcome}")
     for outcome, jobs in tally.most_common():
         click.echo(f"{jobs} of {count} jobs {outcome}")
-    sys.exit(tally[AGREES] < at_least * count)
+    sys.exit(tally[AGREES] < at_least * (count - tally[CRASHES]))
 
 
 if __name__ == "__main__":

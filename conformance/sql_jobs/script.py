@@ -1,7 +1,5 @@
 """One script that submits one job."""
 
-import contextlib
-
 from conformance.sql_jobs import api_steps, sql_steps, tables
 from conformance.sql_jobs.draft import ROWTIME, Draft, Query, Unfit, names
 
@@ -74,9 +72,12 @@ def _query(draft: Draft, steps: int) -> Query:
         choices = api_steps.STEPS if draft.chance(0.6 if query.is_python else 0.2) else None
         choices = choices or sql_steps.STEPS
         for step in draft.random.choices(list(choices), list(choices.values()), k=8):
-            with contextlib.suppress(Unfit):
+            lines, shared = list(draft.lines), list(draft.shared)
+            try:
                 query = step(draft, query, lambda: _query(draft, draft.pick([0, 0, steps // 2])))
                 break
+            except Unfit:
+                draft.lines, draft.shared = lines, shared
     return query
 
 

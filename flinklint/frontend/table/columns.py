@@ -92,8 +92,10 @@ def column_of(scalar: Scalar, name: str, inputs: Sequence[Column]) -> Column:
             return Column(name, type_, column_of(operand, name, inputs).nullable)
         case Call("PROCTIME" | "WINDOW_PROCTIME" | "MATCH_PROCTIME"):
             return Column(name, "TIMESTAMP_LTZ(3)", False, Time.PROCESSING)
-        case Call("WINDOW_ROWTIME" | "MATCH_ROWTIME"):
+        case Call("EVENT_TIME" | "WINDOW_ROWTIME" | "MATCH_ROWTIME"):
             return Column(name, None, False, Time.EVENT)
+        case Call("OVER", (function, *_)):
+            return column_of(function, name, inputs)
         case Call(function, _, None) if function in _COUNTS:
             return Column(name, "BIGINT", False)
         case Call(function, (operand, *_), None) if function in _LIKE_OPERAND:

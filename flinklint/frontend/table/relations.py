@@ -4,13 +4,14 @@ A relation is never changed: the planner makes new ones with `dataclasses.replac
 their columns anew. One that is used twice, as a view may be, is the same object in both places.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 from flinklint import limits
 from flinklint.frontend.table.columns import REST, Column, Time, WindowBound, column_of
 from flinklint.frontend.table.join_conditions import JoinKind, JoinMethod, join_method
-from flinklint.frontend.table.scalars import NULL, Scalar, Scalars, positions, refs
+from flinklint.frontend.table.scalars import NULL, Scalar, Scalars, moved, positions, refs
 from flinklint.frontend.table.tables import TableDefinition
 from flinklint.frontend.table.unplannable import Unplannable
 from flinklint.job import Gap
@@ -67,7 +68,10 @@ class Scan(Relation):
     limit: Scalar | None = None
 
     def derive_columns(self) -> Sequence[Column]:
-        stored = self.table.schema.columns()
+        stored = [
+            column._replace(time=Time.EVENT) if column.name == self.table.source_time else column
+            for column in self.table.schema.columns()
+        ]
         return [stored[position] for position in self.read]
 
 
@@ -175,6 +179,15 @@ class Stage(Relation):
         return [column_of(scalar, label, self.input.columns) for scalar, label in pairs]
 
     @property
+    def reads(self) -> list[int]:
+        return positions(*self.keys, *self.order, *self.calls)
+
+    def over(self, source: Relation, places: Mapping[int, int]) -> Self:
+        """The same step over another input, in which the columns have moved to `places`."""
+        keys, order, calls = (moved(part, places) for part in (self.keys, self.order, self.calls))
+        return replace(self, inputs=[source], keys=keys, order=order, calls=calls)
+
+    @property
     def key_columns(self) -> list[Column]:
         return [self.input.columns[position] for position in positions(*self.keys)]
 
@@ -202,7 +215,17 @@ class Watermark(Stage):
 
 
 class Normalize(Stage):
-    """Turns upserts, or changes that may come twice, into a full changelog."""
+    """Turns upserts, or changes that may come twice, into a full changelog.
+
+    Its `calls` are conditions on the rows. With a `detail` it is shared, and nothing passes it.
+    """
+
+    def results(self) -> list[Column]:
+        return []
+
+    @property
+    def table(self) -> TableDefinition:
+        return next(part.table for part in self.tree() if isinstance(part, Scan))
 
 
 class WindowFunction(Stage):

@@ -109,7 +109,7 @@ class Session:
 
 def collected(query: Relation, origin: Origin) -> Insert:
     """A query whose rows go back to the client."""
-    schema = TableSchema.of([column._replace(nullable=True) for column in query.columns])
+    schema = TableSchema.of(query.columns)
     return Insert(
         TableDefinition("collect", origin, schema, None, connectors.COLLECT), query, origin
     )

@@ -6,8 +6,8 @@ from typing import NamedTuple, TypeAlias
 
 from flinklint.frontend.table import connectors
 from flinklint.frontend.table.columns import REST, Column
-from flinklint.frontend.table.connectors import Changes, Connector
-from flinklint.frontend.table.scalars import Scalar
+from flinklint.frontend.table.connectors import Ability, Changes, Connector
+from flinklint.frontend.table.scalars import Call, Scalar, calls_python
 from flinklint.frontend.table.unplannable import CAPTURE, SUPPLY
 from flinklint.generator.transformations import Transformation
 from flinklint.job import Gap
@@ -84,6 +84,18 @@ class TableDefinition:
     def digest(self) -> object:
         """Equal for two uses of a table that Flink may serve with one source or sink."""
         return self.identity, frozenset((key, entry.value) for key, entry in self.options.items())
+
+    @property
+    def source_time(self) -> str | None:
+        """The event-time column, if the source itself makes the watermarks."""
+        if self.schema.watermark is None:
+            return None
+        name, strategy = self.schema.watermark
+        if self.stream is not None:
+            return name if strategy == Call("SOURCE_WATERMARK") else None
+        computed = (field.expression for field in self.schema.fields if field.column.name == name)
+        python = calls_python(strategy, *filter(None, computed))
+        return name if Ability.WATERMARK in self.connector.abilities and not python else None
 
     @property
     def format(self) -> str | Unknown | None:

@@ -6,7 +6,7 @@ from flinklint.frontend.pyflink.api import changing
 from flinklint.frontend.pyflink.environment import StreamExecutionEnvironment
 from flinklint.frontend.pyflink.flow import Flow
 from flinklint.frontend.pyflink.pipeline import Pipeline
-from flinklint.frontend.pyflink.stream import DataStream
+from flinklint.frontend.pyflink.stream import DataStream, as_stream
 from flinklint.frontend.pyflink.types import ROW, StreamType, TypeInformation, declared
 from flinklint.frontend.table import connectors
 from flinklint.frontend.table.api.data_types import stream_columns
@@ -67,7 +67,7 @@ class StreamTableEnvironment(TableEnvironment):
         self.create_view(view_path, table)
 
     def _table(self, stream: object, described: Sequence[object], changes: Changes) -> Table:
-        flow = (stream if isinstance(stream, DataStream) else self._unknown(stream))._flow
+        flow = as_stream(stream)._flow
         changing()
         try:
             align(flow.pipeline.transformations)
@@ -82,11 +82,6 @@ class StreamTableEnvironment(TableEnvironment):
             return read_table(table)
 
         return Table(relation_from(build), self)
-
-    def _unknown(self, value: object) -> DataStream:
-        from flinklint.frontend.pyflink.opaque import unknown_stream
-
-        return unknown_stream(self._pipeline, value)
 
     # Out of tables
 
@@ -110,7 +105,7 @@ class StreamTableEnvironment(TableEnvironment):
         self, table: object, changes: Changes, rows: StreamType, key: tuple[str, ...] = ()
     ) -> DataStream:
         origin, query, pipeline = changing(), relation_of(table), self._pipeline
-        columns = [column._replace(nullable=True) for column in query.columns]
+        columns = query.columns
         schema = TableSchema.of(columns)._replace(primary_key=key)
         sink = TableDefinition("stream", origin, schema, None, connectors.data_stream(changes))
         try:
@@ -118,7 +113,7 @@ class StreamTableEnvironment(TableEnvironment):
         except JobRejected as error:
             raise pipeline.program.reject(error) from None
         except Unplannable as error:
-            stream = self._unknown(Unknown("a query whose plan is not known"))
+            stream = as_stream(Unknown("a query whose plan is not known"))
             pipeline.program.doubt(error.gap(origin), stream._flow.transformation)
             pipeline.escape(error.gap(origin))
             return stream

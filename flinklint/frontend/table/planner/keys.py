@@ -62,20 +62,22 @@ def _covers(keys: Keys, columns: frozenset[int]) -> bool:
 
 def _keys(relation: Relation, upsert: bool) -> Keys:
     match relation:
+        case Scan(table=table) if table.schema.watermark and not upsert:
+            return set()  # uniqueness is not traced through a watermark
         case Scan(table=table) if table.schema.primary_key:
             names, key = relation.names, table.schema.primary_key
             return {frozenset(map(names.index, key))} if set(key) <= set(names) else set()
         case Calc():
             return _projected_keys(relation, _keys(relation.input, upsert))
-        case Watermark() | Block():
-            return _keys(relation.input, upsert)
-        case Normalize():
+        case Normalize() if upsert:
             return {frozenset(positions(*relation.keys))}
+        case Watermark() | Normalize() | Block():
+            return _keys(relation.input, upsert)
         case Aggregate() if not isinstance(relation, TableAggregate):
             return _aggregate_keys(relation, upsert)
-        case Rank() if not (upsert and relation.window):
-            return _rank_keys(relation, upsert)
-        case Over():
+        case Rank() if upsert:
+            return set() if relation.window else _rank_keys(relation)
+        case Over() | Rank():  # a Top-N is still an OVER window when uniqueness is asked for
             return _shuffled(relation.input, positions(*relation.keys), upsert)
         case Sort():
             return _shuffled(relation.input, positions(*relation.order), upsert)
@@ -101,6 +103,8 @@ def _projected_keys(calc: Calc, keys: Keys) -> Keys:
                     copies.setdefault(source, []).append(position)
             case Ref(source):
                 copies.setdefault(source, []).append(position)
+    if not copies:
+        return set()
     ways = (way for key in keys for way in product(*(copies.get(part, ()) for part in key)))
     return set(map(frozenset, islice(ways, _MOST_KEYS)))
 
@@ -116,12 +120,12 @@ def _aggregate_keys(aggregate: Aggregate, upsert: bool) -> Keys:
     return {grouping} if aggregate.is_plain and not (upsert and aggregate.window) else set()
 
 
-def _rank_keys(rank: Rank, upsert: bool) -> Keys:
+def _rank_keys(rank: Rank) -> Keys:
     partition = frozenset(positions(*rank.keys))
     if rank.detail == FIRST_ROW:
         return {partition}
     numbered = {partition | {len(rank.input.columns)}} if rank.calls else set()
-    return numbered | _shuffled(rank.input, partition, upsert)
+    return numbered | _shuffled(rank.input, partition, upsert=True)
 
 
 def _join_keys(join: Join, upsert: bool) -> Keys:

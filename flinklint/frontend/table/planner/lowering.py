@@ -100,7 +100,7 @@ def _scan(node: TableSourceScan, settings: Settings) -> Stream:
     traits = _SOURCE | Trait.STATEFUL | connector.source
     traits |= Trait.NONE if Trait.LEGACY in traits else Trait.COORDINATED
     traits |= Trait.GENERIC if connector.generic else Trait.NONE
-    traits |= Trait.ASSIGNS_TIMESTAMPS if node.event_time else Trait.NONE
+    traits |= Trait.ASSIGNS_TIMESTAMPS if table.source_time else Trait.NONE
     supported = settings.version.has(connector.scan_parallelism)
     declared = declared_parallelism(table, "scan.parallelism", supported)
     parallelism = declared or settings.environment_parallelism

@@ -95,8 +95,14 @@ class PhysicalPlanner:
             node.event_time = (window.time if window else relation.time) is Time.EVENT
         return self.reuse.shared(node, (_digest(relation), detail), relation.names)
 
+    def is_gathered(self, node: ExecNode) -> bool:
+        """Whether the planner remembers that all its rows are in one subtask."""
+        return not self.settings.batch and node.kind in ("Limit", "SortLimit")
+
     def exchange(self, source: ExecNode, relation: Relation, keys: Sequence[str]) -> ExecNode:
         """By the columns named in `keys`; without any, everything goes to one subtask."""
+        if not keys and self.is_gathered(source):
+            return source
         partitioner = Partitioner.HASH if keys else Partitioner.GLOBAL
         shown = keys if self.settings.batch else ()
         exchange = Exchange(source, partitioner, relation.origin, shown)

@@ -8,7 +8,7 @@ from flinklint.frontend.table.planner.exec_nodes import ExecNode, Sink
 from flinklint.frontend.table.planner.lowering import lower
 from flinklint.frontend.table.planner.physical import PhysicalPlanner
 from flinklint.frontend.table.planner.predicates import Pushdown
-from flinklint.frontend.table.planner.pruning import pruned
+from flinklint.frontend.table.planner.pruning import Pruning
 from flinklint.frontend.table.planner.reuse import Reuse
 from flinklint.frontend.table.planner.settings import Settings
 from flinklint.frontend.table.planner.sinks import plan_sink
@@ -16,6 +16,7 @@ from flinklint.frontend.table.planner.streaming import StreamingPlanner
 from flinklint.frontend.table.relations import Block, Calc, Join, Relation, Scan, Unreadable
 from flinklint.frontend.table.unplannable import CAPTURE, SUPPLY, Unplannable
 from flinklint.generator import versions
+from flinklint.generator.options import CHAINING
 from flinklint.generator.transformations import Transformation
 from flinklint.job import Gap
 from flinklint.provenance.unknown import Unknown
@@ -31,6 +32,10 @@ def plan(inserts: Sequence[Insert], settings: Settings) -> list[Transformation]:
     for insert in inserts:
         planner.reuse.start_insert()
         sinks.append(plan_sink(insert, planner))
+    chaining, origin = settings.configuration.get(CHAINING)
+    if not chaining:
+        cause = "With chaining off each operator is a vertex, and a Calc more or less is possible."
+        settings.doubt(cause, origin)
     return lower(_with_sinks_reused(sinks, settings), settings)
 
 
@@ -57,12 +62,13 @@ def _doubts(inserts: Sequence[Insert], settings: Settings) -> Iterator[Gap]:
 
 class _Optimizer:
     def __init__(self, inserts: Sequence[Insert], settings: Settings) -> None:
-        self.pushdown = Pushdown(settings, self._block)
+        self.settings = settings
+        self.pruning = Pruning(settings)
         self.shared = _shared_blocks([insert.query for insert in inserts])
         self.done: dict[Block, Block] = {}
 
     def optimized(self, query: Relation) -> Relation:
-        return pruned(self.pushdown.push(query))
+        return self.pruning.whole(Pushdown(query, self.settings, self._block).push(query))
 
     def _block(self, block: Block) -> Relation | None:
         if block in self.shared and block not in self.done:

@@ -1,5 +1,6 @@
 """Filters move towards the sources. On the way they settle the kind of each join and find Top-N."""
 
+from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
@@ -10,11 +11,13 @@ from flinklint.frontend.table.join_conditions import JoinKind, JoinMethod
 from flinklint.frontend.table.planner import join_predicates
 from flinklint.frontend.table.planner.calcs import calc, emptied, filtered, is_empty
 from flinklint.frontend.table.planner.keys import constants
+from flinklint.frontend.table.planner.over_windows import has_over, with_over_windows
 from flinklint.frontend.table.planner.settings import Settings
 from flinklint.frontend.table.relations import (
     Aggregate,
     Block,
     Calc,
+    Correlate,
     Join,
     Normalize,
     Over,
@@ -23,9 +26,11 @@ from flinklint.frontend.table.relations import (
     Scan,
     Sort,
     Union,
+    Watermark,
 )
 from flinklint.frontend.table.scalars import (
     FALSE,
+    TRUE,
     Call,
     Literal,
     Ref,
@@ -36,6 +41,7 @@ from flinklint.frontend.table.scalars import (
     positions,
     walk,
 )
+from flinklint.generator import versions
 
 _RANKINGS = ("ROW_NUMBER", "RANK", "DENSE_RANK")
 _FOR_DATABASES = frozenset(
@@ -46,9 +52,12 @@ _FOR_DATABASES = frozenset(
 class Pushdown:
     """`block` gives a shared part as it was optimised, or None for one that is not shared."""
 
-    def __init__(self, settings: Settings, block: Callable[[Block], Relation | None]) -> None:
+    def __init__(
+        self, query: Relation, settings: Settings, block: Callable[[Block], Relation | None]
+    ) -> None:
         self.settings = settings
         self.block = block
+        self.normalized = Counter(p.table.digest for p in query.tree() if isinstance(p, Normalize))
 
     def push(self, relation: Relation, conditions: Scalars = ()) -> Relation:
         """The rows of `relation` that meet `conditions`."""
@@ -75,6 +84,8 @@ class Pushdown:
                 return self._through_normalize(relation, conditions)
             case Aggregate() if relation.keys and (relation.is_plain or relation.order):
                 return self._through_aggregate(relation, conditions)
+            case Correlate():
+                return self._through_correlate(relation, conditions)
             case Over():
                 return _ranked(replace(relation, inputs=[self.push(relation.input)]), conditions)
             case Sort():
@@ -92,12 +103,35 @@ class Pushdown:
         return filtered(replace(scan, filters=applied), left)
 
     def _through_calc(self, node: Calc, conditions: Scalars) -> Relation:
+        node = with_over_windows(self._merged(node))
         below = inline(conditions, dict(enumerate(node.projections)))
         source = self.push(node.input, node.conditions + below)
         projections = node.projections
         if not node.conditions:
             projections = inline(projections, constants(source))
         return calc(source, projections, node.labels, (), node.origin)
+
+    def _merged(self, node: Calc) -> Calc:
+        """Projections merge before OVER calls become windows, so one that none reads is gone."""
+        while not node.conditions:
+            below = node.input
+            while isinstance(below, Block) and not self.block(below):
+                below = below.input
+            if (
+                not isinstance(below, Calc)
+                or below.conditions
+                or has_over(node)
+                and has_over(below)
+            ):
+                break
+            projections = inline(node.projections, dict(enumerate(below.projections)))
+            origin = below.origin if has_over(below) else node.origin
+            node = Calc(origin, below.inputs, projections, node.labels)
+        return node
+
+    def _through_correlate(self, node: Correlate, conditions: Scalars) -> Relation:
+        below, above = _split_by(conditions, range(len(node.input.columns)))
+        return filtered(replace(node, inputs=[self.push(node.input, below)]), above)
 
     def _through_union(self, union: Union, conditions: Scalars) -> Relation:
         branches = [self.push(branch, conditions) for branch in union.inputs]
@@ -112,8 +146,11 @@ class Pushdown:
         right = self.push(join.inputs[1], placed.right)
         on = join_predicates.reduced(placed.on, left, right)
         join = replace(join, inputs=[left, right], kind=placed.kind, conditions=on)
-        if join.as_of:
-            join = replace(join, inputs=[left, _versions(right, join.method)])
+        if join.method is JoinMethod.TEMPORAL:
+            join = replace(join, inputs=[left, _versions(right)])
+        if join.kind.is_filter and _is_inner_join(left):
+            cause = "Flink decides by estimated cost whether this subquery runs before the join."
+            self.settings.doubt(cause, join.origin)
         if (is_empty(left) and not join.kind.pads(0)) or (
             (is_empty(right) or on == (FALSE,))
             and join.kind in (JoinKind.INNER, JoinKind.RIGHT, JoinKind.SEMI)
@@ -122,11 +159,18 @@ class Pushdown:
         return filtered(join_predicates.with_computed_keys(join), placed.above)
 
     def _through_normalize(self, node: Normalize, conditions: Scalars) -> Relation:
-        table = next(part.table for part in node.tree() if isinstance(part, Scan))
-        if table.gives is not Changes.UPSERTS and not self.settings.get(options.DUPLICATE_CHANGES):
+        settings = self.settings
+        if node.table.gives is not Changes.UPSERTS and not settings.get(options.DUPLICATE_CHANGES):
             return self.push(node.input, conditions)
+        if self.normalized[node.table.digest] > 1 and settings.version.has(
+            versions.NORMALIZE_REUSED
+        ):
+            return filtered(replace(node, inputs=[self.push(node.input)], detail=TRUE), conditions)
         on_keys, others = _split_by(conditions, positions(*node.keys))
-        return filtered(replace(node, inputs=[self.push(node.input, on_keys)]), others)
+        node = replace(node, inputs=[self.push(node.input, on_keys)])
+        if settings.version.has(versions.FILTER_MOVES_INTO_NORMALIZE):
+            return replace(node, calls=others)
+        return filtered(node, others)
 
     def _through_aggregate(self, aggregate: Aggregate, conditions: Scalars) -> Relation:
         on_keys, others = _split_by(conditions, range(len(aggregate.keys)))
@@ -156,12 +200,17 @@ def _suits_database(condition: Scalar) -> bool:
     return all(part.name in _FOR_DATABASES for part in walk(condition) if isinstance(part, Call))
 
 
-def _versions(table: Relation, method: JoinMethod) -> Relation:
-    """An event-time temporal join reads upserts as they come."""
-    if isinstance(table, Normalize) and method is JoinMethod.TEMPORAL:
+def _is_inner_join(relation: Relation) -> bool:
+    join = relation.input if isinstance(relation, Calc) else relation
+    return isinstance(join, Join) and join.kind is JoinKind.INNER and not join.as_of
+
+
+def _versions(table: Relation) -> Relation:
+    """An event-time temporal join reads upserts as they come, if it sees a watermark assigner."""
+    if isinstance(table, Normalize) and isinstance(table.input, Watermark):
         return table.input
     if isinstance(table, Calc):
-        source = _versions(table.input, method)
+        source = _versions(table.input)
         return calc(source, table.projections, table.labels, table.conditions, table.origin)
     return table
 

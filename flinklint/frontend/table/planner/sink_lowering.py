@@ -10,16 +10,18 @@ from flinklint.frontend.table.planner.streams import (
     declared_parallelism,
     one,
 )
-from flinklint.generator.operators import Trait
+from flinklint.generator import versions
+from flinklint.generator.operators import ChainingStrategy, Trait
 from flinklint.generator.parallelism import Parallelism
 from flinklint.generator.partitioners import Partitioner
 from flinklint.generator.rejection import JobRejected
-from flinklint.generator.transformations import SinkPart, SinkTransformation
+from flinklint.generator.transformations import PhysicalTransformation, SinkPart, SinkTransformation
 from flinklint.provenance.origin import Origin, Setting
 from flinklint.provenance.unknown import Unknown
 
 _FUNCTION = Trait.SINK | Trait.LEGACY
 _PART = Trait.SINK | Trait.INTERNAL
+_STAMPED = (Writer.WRITER, Writer.COMMITTING, Writer.FILES)
 _COMMITTING = (SinkPart("Writer", Trait.STATEFUL), SinkPart("Committer", Trait.STATEFUL))
 
 
@@ -27,7 +29,9 @@ def lower_sink(node: Sink, stream: Stream, settings: Settings) -> Stream:
     table = node.table
     supported = settings.version.has(table.connector.sink_parallelism)
     declared = declared_parallelism(table, "sink.parallelism", supported)
-    parallelism = declared or stream.parallelism
+    # The filesystem connector sets the parallelism itself, out of the planner's sight.
+    seen = None if table.connector.writer is Writer.FILES else declared
+    parallelism = seen or stream.parallelism
     resized = parallelism.value != stream.parallelism.value
     if resized and node.updating and not table.schema.primary_key:
         _refuse_to_reorder(node, stream, parallelism, settings)
@@ -36,11 +40,13 @@ def lower_sink(node: Sink, stream: Stream, settings: Settings) -> Stream:
     shuffle = settings.get(options.KEYED_SHUFFLE)
     by_key = parallelism.value != 1 and (shuffle == "FORCE" or (shuffle == "AUTO" and resized))
     if table.schema.primary_key and (by_key or node.materialize):
-        origin = declared.origin if declared else node.origin
+        origin = seen.origin if seen else node.origin
         stream = stream.partitioned(Partitioner.HASH, origin)._replace(parallelism=parallelism)
     if node.materialize:
         traits = Trait.KEYED | Trait.STATEFUL
-        stream = stream.then(node.named("SinkMaterializer"), node.origin, traits, declared)
+        stream = stream.then(node.named("SinkMaterializer"), node.origin, traits, seen)
+    if node.event_time and table.connector.writer in _STAMPED:
+        stream = stream.then(node.named("StreamRecordTimestampInserter"), node.origin, pinned=seen)
     return _write(node, stream, declared, settings)
 
 
@@ -71,8 +77,6 @@ def _write(
     if writer is Writer.FUNCTION:
         prints = Trait.PRINT if table.connector is CONNECTORS["print"] else Trait.NONE
         return stream.then(name, origin, _FUNCTION | prints, declared)
-    if node.event_time:
-        stream = stream.then(node.named("StreamRecordTimestampInserter"), origin, pinned=declared)
     if writer is Writer.FILES:
         return _write_files(node, stream, declared, settings)
     if "sink.buffer-flush.max-rows" in table.options and writer is Writer.COMMITTING:
@@ -104,18 +108,21 @@ def _write_files(
     name = "streaming-writer" if compacts else "StreamingFileWriter"
     stream = writer = stream.then(name, origin, Trait.SINK | Trait.STATEFUL, declared)
     if compacts:
-        stream = _coordinator(stream, "compact-coordinator", origin)
+        stream = _coordinator(stream, "compact-coordinator", origin, settings)
         stream = stream.partitioned(Partitioner.BROADCAST, origin)
         stream = stream._replace(parallelism=writer.parallelism)
         stream = stream.then("compact-operator", origin, _PART | Trait.STATEFUL, declared)
     if table.partition_keys and "sink.partition-commit.policy.kind" in table.options:
-        stream = _coordinator(stream, "PartitionCommitter", origin)
+        stream = _coordinator(stream, "PartitionCommitter", origin, settings)
     end = _sink_v2("end", origin, stream, one(origin))
     end.traits |= Trait.INTERNAL
     return Stream.of(end)
 
 
-def _coordinator(stream: Stream, name: str, origin: Origin) -> Stream:
-    coordinator = stream.then(name, origin, _PART | Trait.STATEFUL).transformation
-    as_singleton(coordinator, origin)
-    return Stream.of(coordinator)
+def _coordinator(stream: Stream, name: str, origin: Origin, settings: Settings) -> Stream:
+    traits = _PART | Trait.STATEFUL | Trait.PLANNED
+    operator = PhysicalTransformation(name, origin, [stream.transformation], one(origin), traits)
+    as_singleton(operator, origin)
+    if settings.version.has(versions.FILE_COMMITTERS_HEAD_CHAINS):
+        operator.chaining = Setting(ChainingStrategy.HEAD)
+    return Stream.of(operator)

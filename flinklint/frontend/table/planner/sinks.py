@@ -6,10 +6,11 @@ from flinklint.frontend.table.connectors import Changes, Writer
 from flinklint.frontend.table.inserts import Insert
 from flinklint.frontend.table.planner.changelog import can_omit_before, updates
 from flinklint.frontend.table.planner.exec_nodes import Sink
-from flinklint.frontend.table.planner.keys import has_upsert_key_in
+from flinklint.frontend.table.planner.keys import has_upsert_key_in, upsert_keys
 from flinklint.frontend.table.planner.physical import PhysicalPlanner
 from flinklint.frontend.table.planner.settings import Settings
-from flinklint.frontend.table.relations import Relation
+from flinklint.frontend.table.relations import Calc, Relation
+from flinklint.frontend.table.scalars import operands_of
 from flinklint.generator import versions
 from flinklint.generator.rejection import JobRejected
 
@@ -20,12 +21,14 @@ def plan_sink(insert: Insert, planner: PhysicalPlanner) -> Sink:
     if updating and table.takes is Changes.INSERTS:
         _refuse_updates(insert, settings)
     key = insert.positions_of(table.schema.primary_key)
-    keyed_alike = not key or has_upsert_key_in(query, key)
+    strict = settings.version.has(versions.STRICT_UPSERT_KEYS)
+    keyed_alike = not key or has_upsert_key_in(query, key - _rounded(query) if strict else key)
     if key and updating and not insert.is_aligned:
         cause = f"Whether the query has the key of `{table.name}` depends on unknown columns."
         settings.doubt(cause, insert.origin)
     takes_upserts = table.takes in (Changes.UPSERTS, Changes.AS_QUERY_UPSERTS)
-    before = not (takes_upserts and keyed_alike and can_omit_before(query, settings))
+    same_key = key in upsert_keys(query) if key and strict else keyed_alike
+    before = not (takes_upserts and same_key and can_omit_before(query, settings))
     source = planner.cast(query, planner.plan(query, before), Time.PROCESSING)
     dynamic = [name for name in table.partition_keys if name not in insert.static_partitions]
     if dynamic and table.is_on("sink.shuffle-by-partition.enable"):
@@ -37,6 +40,13 @@ def plan_sink(insert: Insert, planner: PhysicalPlanner) -> Sink:
     sink.event_time = not settings.batch and any(c.time is Time.EVENT for c in query.columns)
     sink.materialize = bool(key) and _materializes(insert, updating, keyed_alike, settings)
     return sink
+
+
+def _rounded(query: Relation) -> set[int]:
+    """The columns that are cast to a floating-point type, where two keys may become one."""
+    projections = query.projections if isinstance(query, Calc) else ()
+    casts = (at for at, projection in enumerate(projections) if operands_of(projection, "CAST"))
+    return {position for position in casts if query.columns[position].type in ("FLOAT", "DOUBLE")}
 
 
 def _materializes(insert: Insert, updating: bool, keyed_alike: bool, settings: Settings) -> bool:

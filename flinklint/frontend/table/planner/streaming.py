@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from flinklint.frontend.table import options
 from flinklint.frontend.table.columns import Time
-from flinklint.frontend.table.connectors import Ability, Changes
+from flinklint.frontend.table.connectors import Changes
 from flinklint.frontend.table.join_conditions import JoinMethod, key_pairs
 from flinklint.frontend.table.planner.calcs import calc
 from flinklint.frontend.table.planner.changelog import can_omit_before, deduplicates, updates
@@ -45,7 +45,7 @@ _UNMERGEABLE = frozenset({"FIRST_VALUE", "LAST_VALUE", "JSON_OBJECTAGG", "JSON_A
 
 
 class StreamingPlanner(PhysicalPlanner):
-    assigning_batches = True  # off where a watermark follows, and under a group window
+    assigning_batches = True  # off where a watermark assigner follows
 
     def scan(self, scan: Scan, before: bool) -> ExecNode:
         node, table = super().scan(scan, before), scan.table
@@ -124,21 +124,11 @@ class StreamingPlanner(PhysicalPlanner):
 
     def _watermark(self, stage: Watermark, before: bool) -> ExecNode:
         source = self._unbatched(stage.input, before)
-        scan = next((part for part in stage.tree() if isinstance(part, Scan)), None)
-        if scan is None or not _absorbs_watermark(scan, stage):
-            return self._in_batches(stage, self.node("WatermarkAssigner", stage, [source]))
-        return self._in_batches(stage, source)
-
-    def calc(self, calc: Calc, source: ExecNode) -> ExecNode:
-        """One that a watermark kept apart from the next merges with it."""
-        merges = source.kind == "Calc" and not calls_python(*calc.projections, *calc.conditions)
-        if merges:
-            return self.node("Calc", calc, source.inputs, self.reuse.digests[source])
-        return super().calc(calc, source)
+        return self._in_batches(stage, self.node("WatermarkAssigner", stage, [source]))
 
     def _normalize(self, stage: Normalize, before: bool) -> ExecNode:
         source = self.plan(stage.input, before=False)
-        needless = not before and not self.settings.get(options.DUPLICATE_CHANGES)
+        needless = not (before or stage.calls or self.settings.get(options.DUPLICATE_CHANGES))
         if needless and self.settings.version.has(versions.NEEDLESS_NORMALIZE_DROPPED):
             return source
         return self._keyed("ChangelogNormalize", stage, source, before)
@@ -148,7 +138,7 @@ class StreamingPlanner(PhysicalPlanner):
         table = "Table" if isinstance(stage, TableAggregate) else ""
         if stage.order:
             self._require_time(stage)
-            source = self._unbatched(stage.input, before=True)
+            source = self.plan(stage.input)
             return self._keyed(f"{python}GroupWindow{table}Aggregate", stage, source, before)
         if stage.window:
             source = self._unwindowed(stage.input)
@@ -211,7 +201,7 @@ class StreamingPlanner(PhysicalPlanner):
     ) -> ExecNode:
         kind = "WindowAggregate" if stage.window else "GroupAggregate"
         detail = stage.window or before
-        if self._has_two_phases(stage):
+        if self._has_two_phases(stage) and (keys or not self.is_gathered(source)):
             source, kind = self.node(f"Local{kind}", stage, [source], stage.window), f"Global{kind}"
         return self.node(kind, stage, [self.exchange(source, stage, keys)], detail)
 
@@ -242,13 +232,6 @@ class StreamingPlanner(PhysicalPlanner):
         times = {column.time for column in join.paired}
         node.event_time = method is not JoinMethod.REGULAR and Time.EVENT in times
         return node
-
-
-def _absorbs_watermark(scan: Scan, stage: Watermark) -> bool:
-    if scan.table.stream is not None:
-        return bool(stage.detail == Call("SOURCE_WATERMARK"))
-    computes = stage.input.projections if isinstance(stage.input, Calc) else ()
-    return Ability.WATERMARK in scan.table.connector.abilities and not calls_python(*computes)
 
 
 def _is_sliced_by_event(stage: Stage) -> bool:

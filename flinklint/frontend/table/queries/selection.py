@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from flinklint.frontend.table.queries.steps import doubted, stage
+from flinklint.frontend.table.queries.steps import doubted, stage, with_narrow_input
 from flinklint.frontend.table.queries.subqueries import (
     refuse_subqueries,
     where,
     with_scalar_queries,
 )
-from flinklint.frontend.table.relations import Aggregate, Calc, Over, Relation
+from flinklint.frontend.table.relations import Aggregate, Block, Calc, Relation
 from flinklint.frontend.table.scalars import (
     NULL,
     Call,
@@ -45,18 +45,22 @@ class Grouping(NamedTuple):
 
 
 def select(
-    source: Relation, items: Sequence[Item], origin: Origin, grouping: Grouping | None = None
+    source: Relation,
+    items: Sequence[Item],
+    origin: Origin,
+    grouping: Grouping | None = None,
+    *,
+    sql: bool = False,
 ) -> Relation:
     """`origin` is that of the aggregates or OVER windows in the list, if it has any."""
     values = tuple(item.value for item in items)
     if grouping is None and any(_aggregates(values, ())):
         grouping = Grouping(origin)
     if grouping:
-        source, values = _grouped(source, items, grouping)
+        source, values = _grouped(source, items, grouping, sql)
     else:
         source = doubted(source, _unseen_aggregate(values, origin))
     source, values = with_scalar_queries(source, values)
-    source, values = _over_windows(source, values, origin)
     return Calc(origin, [source], values, [item.name for item in items])
 
 
@@ -97,7 +101,7 @@ def _is_ungrouped(scalar: Scalar, keys: Scalars) -> bool:
 
 
 def _grouped(
-    source: Relation, items: Sequence[Item], grouping: Grouping
+    source: Relation, items: Sequence[Item], grouping: Grouping, sql: bool
 ) -> tuple[Relation, Scalars]:
     origin = grouping.origin
     wanted = (*(item.value for item in items), *filter(None, [grouping.having]))
@@ -109,9 +113,12 @@ def _grouped(
     labels = [aliases.get(result, f"$f{at}") for at, result in enumerate(calls, len(keys))]
     time = operands_of(window, *GROUP_WINDOWS)[:1] if window else ()
     detail = window._replace(operands=window.operands[1:]) if isinstance(window, Call) else None
-    result: Relation = stage(
+    aggregate = stage(
         Aggregate, origin, source, keys, time, calls, labels, detail or grouping.sets, aliases
     )
+    # The Table API leaves an aggregate all of its input, unless a projection gives that.
+    narrows = sql or (window is None and _is_projection(aggregate.input))
+    result: Relation = with_narrow_input(aggregate) if narrows else aggregate
     columns = dict(zip(keys + calls, result.all, strict=True))
 
     def regrouped(part: Scalar) -> Scalar | None:
@@ -131,15 +138,6 @@ def _grouped(
     return result, values[: len(items)]
 
 
-def _over_windows(source: Relation, values: Scalars, origin: Origin) -> tuple[Relation, Scalars]:
-    windows: dict[Scalars, dict[Scalar, Scalar]] = {}
-    for part in walk(*values):
-        if operands := operands_of(part, "OVER"):
-            windows.setdefault(operands[1:], {})[part] = operands[0]
-    columns: dict[Scalar, Scalar] = {}
-    for (partition, order, frame), uses in windows.items():
-        keys, ordered = operands_of(partition, "PARTITION"), operands_of(order, "ORDER")
-        labels = [f"w$o{at}" for at in range(len(uses))]
-        source = stage(Over, origin, source, keys, ordered, tuple(uses.values()), labels, frame)
-        columns |= zip(uses, source.all[-len(uses) :], strict=True)
-    return source, tuple(rewrite(value, columns.get) for value in values) if columns else values
+def _is_projection(relation: Relation) -> bool:
+    relation = relation.input if isinstance(relation, Block) else relation
+    return isinstance(relation, Calc) and not relation.conditions

@@ -45,21 +45,35 @@ _SYNTAX = ("DESC", "DISTINCT", "FILTER")
 
 def read_table(table: TableDefinition) -> Relation:
     schema, origin = table.schema, table.origin
-    relation: Relation = Scan(origin, [], table, tuple(range(len(schema.columns()))))
-    if any(field.expression is not None for field in schema.fields):
-        scope = Scope.of(relation)
-        names = [field.column.name for field in schema.fields]
-        values = [field.expression or Name((field.column.name,)) for field in schema.fields]
-        relation = Calc(origin, [relation], tuple(map(scope.resolve, values)), names)
-    if schema.watermark and schema.watermark[0] in relation.names:
-        name, strategy = schema.watermark
+    scan = Scan(origin, [], table, tuple(range(len(schema.columns()))))
+    if not schema.watermark or table.source_time:
+        return _with_computed_columns(_normalized(scan, table), table)
+    relation, (name, strategy) = _with_computed_columns(scan, table), schema.watermark
+    if name in relation.names:
         read = refs(positions(Scope.of(relation).resolve(strategy)))
         time = refs([relation.names.index(name)])
         relation = Watermark(origin, [relation], read, time, detail=strategy)
-    key = schema.primary_key
-    if key and table.gives is not Changes.INSERTS and set(key) <= set(relation.names):
-        relation = Normalize(origin, [relation], refs(map(relation.names.index, key)))
-    return relation
+    return _normalized(relation, table)
+
+
+def _with_computed_columns(source: Relation, table: TableDefinition) -> Relation:
+    fields, scope = table.schema.fields, Scope.of(source)
+    if all(field.expression is None for field in fields):
+        return source
+    values = []
+    for column, expression, _, _ in fields:
+        value = scope.resolve(expression or Name((column.name,)))
+        is_time = expression is not None and column.name == table.source_time
+        values.append(call("EVENT_TIME", value) if is_time else value)
+    return Calc(table.origin, [source], tuple(values), [field.column.name for field in fields])
+
+
+def _normalized(source: Relation, table: TableDefinition) -> Relation:
+    """The planner drops this step again where the changes are in order."""
+    key = table.schema.primary_key
+    if key and table.gives is not Changes.INSERTS and set(key) <= set(source.names):
+        return Normalize(table.origin, [source], refs(map(source.names.index, key)))
+    return source
 
 
 def doubted(relation: Relation, gaps: Sequence[Gap]) -> Relation:
@@ -110,6 +124,14 @@ def stage(
         added = [(aliases or {}).get(value, f"$f{at}") for at, value in enumerate(computed)]
         source = Calc(origin, [source], source.all + tuple(computed), [*source.names, *added])
     return kind(origin, [source], keys, order, calls, labels, detail)
+
+
+def with_narrow_input(step: S) -> S:
+    """The stage over just the columns that it reads."""
+    source, read = step.input, step.reads
+    values, labels = refs(read), [source.names[position] for position in read]
+    narrow = Calc(step.origin, [source], values or (Literal(0),), labels or ["$f0"])
+    return step.over(narrow, {old: new for new, old in enumerate(read)})
 
 
 def distinct(source: Relation, origin: Origin) -> Relation:

@@ -118,7 +118,7 @@ class QueryReader:
             items.append(Item(_by_alias(scalars.read(clause.this), items, scope), "$qualify"))
         order = self._order(node, top, items, scope, scalars)
         relation = steps.doubted(relation, _holes(parts, origin))
-        relation = select(relation, items, self._heaviest_call(node) or origin, grouping)
+        relation = select(relation, items, self._heaviest_call(node) or origin, grouping, sql=True)
         if node.args.get("qualify"):
             relation = where(relation, relation.all[shown], origin)
         if node.args.get("distinct"):

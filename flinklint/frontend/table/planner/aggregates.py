@@ -1,0 +1,74 @@
+"""Work in and before an aggregate that the planner proves needless."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from flinklint.frontend.table.join_conditions import JoinKind
+from flinklint.frontend.table.planner.calcs import calc, projected
+from flinklint.frontend.table.planner.keys import is_unique
+from flinklint.frontend.table.relations import Aggregate, Calc, Join, Relation, Union
+from flinklint.frontend.table.scalars import NULL, Ref, Scalar, inline, operands_of, positions
+
+
+def without_needless_step(aggregate: Aggregate) -> Relation:
+    """Groups of one row need no aggregate, and no Calc is kept just to reorder its input."""
+    source = aggregate.input
+    if isinstance(source, Calc) and _only_picks(source):
+        order = positions(*source.projections)
+        if len(order) == len(source.input.columns):
+            aggregate = aggregate.over(source.input, dict(enumerate(order)))
+    values = tuple(filter(None, map(_single_value, aggregate.calls)))
+    removable = aggregate.is_plain and aggregate.keys and len(values) == len(aggregate.calls)
+    if removable and is_unique(aggregate.input, positions(*aggregate.keys)):
+        return calc(aggregate.input, aggregate.keys + values, aggregate.names, (), aggregate.origin)
+    return aggregate
+
+
+def _single_value(result: Scalar) -> Scalar | None:
+    """What an aggregate call gives for a group of one row, where the planner knows that."""
+    operands = operands_of(result, "SUM", "MIN", "MAX")
+    if len(operands) != 1:
+        return None
+    return (operands_of(operands[0], "DISTINCT") or operands)[0]
+
+
+def without_needless_input(aggregate: Aggregate, drops_joins: bool) -> Aggregate:
+    """Under a DISTINCT, another in a union's branch is needless, and so is an unread LEFT JOIN."""
+    source = aggregate.input
+    if not _is_distinct(aggregate):
+        return aggregate
+    if isinstance(source, Calc) and _only_picks(source):
+        inner = source.input
+        read = positions(*inline(aggregate.keys, dict(enumerate(source.projections))))
+        if drops_joins and isinstance(inner, Join) and only_keeps_left(inner, read):
+            unread = dict.fromkeys(range(inner.split, len(inner.columns)), NULL)
+            values = inline(source.projections, unread)
+            source = calc(inner.input, values, source.labels, (), source.origin)
+        elif isinstance(inner, Union):
+            source = projected(inner, source.projections, source.labels, source.origin)
+    if isinstance(source, Union) and len(aggregate.keys) == len(source.columns):
+        branches = [_with_duplicates(branch, drops_joins) for branch in source.inputs]
+        source = replace(source, inputs=branches)
+    return replace(aggregate, inputs=[source])
+
+
+def only_keeps_left(join: Join, needed: Collection[int]) -> bool:
+    unread = all(position < join.split for position in needed)
+    return join.kind is JoinKind.LEFT and unread and not join.as_of
+
+
+def _with_duplicates(branch: Relation, drops_joins: bool) -> Relation:
+    if not (isinstance(branch, Aggregate) and _is_distinct(branch)):
+        return branch
+    source = without_needless_input(branch, drops_joins).input
+    return projected(source, branch.keys, branch.names, branch.origin)
+
+
+def _is_distinct(aggregate: Aggregate) -> bool:
+    return aggregate.is_plain and not aggregate.calls
+
+
+def _only_picks(node: Calc) -> bool:
+    """Whether it gives columns as they are, each at most once."""
+    picks = all(isinstance(projection, Ref) for projection in node.projections)
+    return picks and not node.conditions and len(set(node.projections)) == len(node.projections)
