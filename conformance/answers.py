@@ -11,7 +11,7 @@ from flinklint.capture.process import Run
 from flinklint.capture.query import query_for
 
 
-def answered(version: str, sources: Sequence[str]) -> list[Run]:
+def answered(version: str, sources: Sequence[str], jars: Sequence[str] = ()) -> list[Run]:
     """Each source as a script on disk, with its facts. Flink runs only those it has not seen."""
     folder = (
         flinks.home() / "answers" / f"{version}-{_digest(json.dumps(query_for(SubmissionFacts)))}"
@@ -19,10 +19,10 @@ def answered(version: str, sources: Sequence[str]) -> list[Run]:
     folder.mkdir(parents=True, exist_ok=True)
     runs = []
     for source in sources:
-        script = folder / f"job_{_digest(source)}.py"
+        script = folder / f"job_{_digest(' '.join([source, *jars]))}.py"
         script.write_text(source, encoding="utf-8")
         runs.append(Run(script, script.with_suffix(".json"), folder))
-    answer(runs, flinks.recorder(version))
+    answer(runs, flinks.recorder(version, jars=jars))
     return runs
 
 

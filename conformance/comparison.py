@@ -62,9 +62,9 @@ def disagreement(record: Mapping[str, object], ours: JobFile) -> Disagreement | 
     )
 
 
-def read_captured(facts: ScriptFacts, folder: Path) -> JobFile:
+def read_captured(facts: ScriptFacts, folder: Path, stand_in: int | None = None) -> JobFile:
     """What flinklint makes of the dump that `flinklint capture` writes from these facts."""
-    path, dump = folder / "captured.json", build_dump(facts, Cluster(CLUSTER), folder)
+    path, dump = folder / "captured.json", build_dump(facts, Cluster(CLUSTER, stand_in), folder)
     files = OverlaidFiles(ProjectFiles(folder), {path: json.dumps(dump).encode()})
     job_file = read_dump(path, files, deployment(facts["flink_version"], {}), named=True)
     assert job_file is not None

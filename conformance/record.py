@@ -35,6 +35,18 @@ def write_record(script: Path, record: Data) -> None:
     path.write_text(json.dumps(record, indent=1) + "\n", encoding="utf-8")
 
 
+def write_facts(script: Path, facts: ScriptFacts, version: str) -> None:
+    """The recorder's own output, with paths from the script's folder."""
+    text = json.dumps(facts, separators=(",", ":")).replace(f'"{script.resolve().parent}/', '"./')
+    script.with_suffix(f".facts-{version}.json").write_text(text + "\n", encoding="utf-8")
+
+
+def read_facts(path: Path) -> ScriptFacts:
+    folder = json.dumps(f"{path.resolve().parent}/").removesuffix('"')
+    facts: ScriptFacts = json.loads(path.read_text(encoding="utf-8").replace('"./', folder))
+    return facts
+
+
 def facts_of(scripts: Sequence[Path], recorder: Recorder) -> Iterator[ScriptFacts]:
     """Run each script in its own folder."""
     with tempfile.TemporaryDirectory() as scratch:
@@ -69,9 +81,14 @@ def answer(runs: Sequence[Run], recorder: Recorder) -> None:
 @click.option(
     "--jar", "jars", multiple=True, metavar="GROUP:NAME:VERSION|FILE", help="A connector."
 )
+@click.option("--facts", "keep_facts", is_flag=True, help="Write NAME.facts-VERSION.json instead.")
 @click.argument("scripts", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def main(
-    flink: str, settings: tuple[str, ...], jars: tuple[str, ...], scripts: tuple[Path, ...]
+    flink: str,
+    keep_facts: bool,
+    settings: tuple[str, ...],
+    jars: tuple[str, ...],
+    scripts: tuple[Path, ...],
 ) -> None:
     """Run SCRIPTS under real Flink, and write NAME.flink-VERSION.json beside each.
 
@@ -81,7 +98,10 @@ def main(
     recorder = flinks.recorder(flink, configuration, jars)
     for script, facts in zip(scripts, facts_of(scripts, recorder), strict=True):
         record = record_of(facts)
-        write_record(script, record)
+        if keep_facts:
+            write_facts(script, facts, flink)
+        else:
+            write_record(script, record)
         click.echo(f"{script}: {record.get('error', 'recorded')}")
 
 

@@ -6,7 +6,11 @@ from conformance.random_jobs.dice import Dice
 from conformance.random_jobs.settings import slot_group_with_resources
 
 _CHECKPOINTING = "execution.checkpointing."
-_OVERRIDES = "pipeline.jobvertex-parallelism-overrides"  # parsed on the cluster alone
+_OVERRIDES = "pipeline.jobvertex-parallelism-overrides"
+_UNEQUAL_CHAINS = "pipeline.operator-chaining.chain-operators-with-different-max-parallelism"
+# flinklint always refuses a malformed value for these. Flink parses the first on the cluster
+# alone, and the second only if an edge passes every other test for chaining.
+_SELDOM_READ = (_OVERRIDES, _UNEQUAL_CHAINS)
 _SHUFFLES = ("BLOCKING", "PIPELINED", "PIPELINED", "HYBRID_FULL", "HYBRID_SELECTIVE")
 # Each key with the chance that a job sets it, and its values. Old spellings are among the keys.
 _OPTIONS: dict[str, tuple[float, tuple[str, ...]]] = {
@@ -15,7 +19,7 @@ _OPTIONS: dict[str, tuple[float, tuple[str, ...]]] = {
     "pipeline.name": (0.1, ("configured",)),
     "pipeline.operator-chaining": (0.02, ("false", "true")),
     "pipeline.operator-chaining.enabled": (0.04, ("false", "FALSE", "true")),
-    "pipeline.operator-chaining.chain-operators-with-different-max-parallelism": (0.15, ("false",)),
+    _UNEQUAL_CHAINS: (0.15, ("false",)),
     "pipeline.auto-generate-uids": (0.01, ("false",)),
     "pipeline.vertex-name-include-index-prefix": (0.1, ("true",)),
     "pipeline.vertex-description-mode": (0.15, ("CASCADING", "cascading", "TREE")),
@@ -79,6 +83,7 @@ _JOB_CALLS = {
     "get_config().disable_auto_generated_uids()": 0.005,
     "get_config().enable_object_reuse()": 0.03,
     'add_jars("file:///opt/jobs/udfs.jar")': 0.02,
+    'register_cached_file("/dev/null", "rates")': 0.02,
     'add_classpaths("file:///opt/jobs/shared.jar")': 0.02,
 }
 
@@ -86,7 +91,7 @@ _JOB_CALLS = {
 def create_environment(dice: Dice, mode: str) -> Iterator[str]:
     """Statements that make `env`, in one of the runtime modes."""
     options = {
-        key: "sometimes" if dice.mistake() and key != _OVERRIDES else dice.choice(values)
+        key: "sometimes" if dice.mistake() and key not in _SELDOM_READ else dice.choice(values)
         for key, (probability, values) in _OPTIONS.items()
         if dice.uses("options", probability)
     }

@@ -18,7 +18,7 @@ def random_job(version: FlinkVersion, seed: int, number: int) -> list[str]:
     draft.statements += create_environment(dice, mode)
     for _ in range(dice.one_of(1, 1, 2, 2, 3)):
         add_source(draft)
-    _grow_and_submit(draft, dice.randint(1, 12))
+    _grow_and_submit(draft, dice.randint(1, dice.one_of(8, 12, 12, 24)))
     if dice.chance(0.05):
         _grow_and_submit(draft, dice.randint(0, 3))
     return draft.statements

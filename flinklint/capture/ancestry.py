@@ -29,12 +29,11 @@ def steps_by_node(
             sinks[step["sink"]].append(number)
     by_id = {node["id"]: node for node in nodes}
     for node in nodes:
-        if node["operator"] and (candidates := sinks.get(node["operator"]["sink"])):
-            if "SinkWriterOperatorFactory" in node["operator"]["factory_types"]:
-                sink = candidates.popleft()
-                ancestry |= {
-                    part: [sink] for part in _expansion(node, by_id, steps[sink], ancestry)
-                }
+        operator = node["operator"]
+        writes = operator and "SinkWriterOperatorFactory" in operator["factory_types"]
+        if operator and writes and (candidates := sinks.get(operator["sink"])):
+            sink = candidates.popleft()
+            ancestry |= {part: [sink] for part in _expansion(node, by_id, steps[sink], ancestry)}
     return ancestry
 
 

@@ -30,8 +30,21 @@ def describe_job_graph(job_graph: JobGraphFacts, submission: SubmissionFacts) ->
         "slot_sharing_groups": [form.slot_group(group) for group in form.slot_groups.values()],
         "checkpointing": _checkpointing(job_graph["checkpointing"]),
         "savepoint_restore": _savepoint_restore(deployment),
-        "artifacts": {"jars": deployment["jars"], "classpaths": deployment["classpaths"]},
+        "artifacts": {
+            "cached_files": cached_files(job_graph),
+            "jars": deployment["jars"],
+            "classpaths": deployment["classpaths"],
+        },
     }
+
+
+def cached_files(job_graph: JobGraphFacts) -> list[str]:
+    """As `pipeline.cached-files` spells them, without those that ship PyFlink's own payload."""
+    return [
+        f"name:{name},path:{path}"
+        for name, path in sorted(job_graph["cached_files"].items())
+        if not name.startswith("python_")
+    ]
 
 
 def describe_resources(resources: ResourceFacts) -> Data | None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from flinklint.capture.call_sites import CallSites
 from flinklint.capture.facts import SubmissionFacts
 from flinklint.capture.history import History
-from flinklint.capture.job_form import Data
+from flinklint.capture.job_form import Data, cached_files
 from flinklint.frontend.dumps.stream_graph_format import DEFAULT_WIDTH
 from flinklint.generator import options
 from flinklint.generator.versions import FlinkVersion
@@ -64,5 +64,8 @@ def _settings(submission: SubmissionFacts, version: FlinkVersion) -> dict[str, s
     }
     if not graph["chaining"]:
         settings[options.CHAINING.key] = "false"
+    settings.pop(options.CACHED_FILES.key, None)
+    if files := submission["job_graph"] and cached_files(submission["job_graph"]):
+        settings[options.CACHED_FILES.key] = ";".join(files)
     # A negative duration is Flink's own mark for "off", and no value that it would take.
     return {key: text for key, text in settings.items() if not text.startswith("-")}

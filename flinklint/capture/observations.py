@@ -4,8 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from flinklint.capture.facts import CallFacts
-from flinklint.capture.history import is_table_call
-from flinklint.capture.steps import Steps, is_virtual
+from flinklint.capture.steps import Steps
 from flinklint.generator.operators import Trait
 from flinklint.job import Event
 
@@ -22,6 +21,7 @@ class Seen(NamedTuple):
 def during_job(steps: Steps, used: Collection[int], submitted: Collection[int]) -> Iterator[Seen]:
     """`used` are the steps of this job, and `submitted` those of the jobs before it."""
     history = steps.history
+    collects = history.submission["method"] == "execute_and_collect"
     for call in history.calls[:-1]:
         if call["method"] == "get_execution_plan":
             yield Seen(Event.PLAN_BUILT, call)
@@ -29,23 +29,22 @@ def during_job(steps: Steps, used: Collection[int], submitted: Collection[int]) 
         call = history.maker(number)
         if number in used:
             yield from _lost_assigner(history.calls, call, number, steps.traits(number))
-        elif history.submission["method"] == "execute_and_collect" and number not in submitted:
-            if Trait.SINK in steps.traits(number):
-                yield Seen(Event.SINK_DROPPED_BY_COLLECT, call, history.submission)
+        elif collects and number not in submitted and Trait.SINK in steps.traits(number):
+            yield Seen(Event.SINK_DROPPED_BY_COLLECT, call, history.submission)
 
 
 def after_last_job(
     steps: Steps, submitted: Collection[int], later: Sequence[CallFacts]
 ) -> Iterator[Seen]:
-    read = {number for step in steps.by_id.values() for number in step["inputs"]}
-    for number, step in steps.by_id.items():
-        call = steps.history.maker(number)
-        unused = number not in submitted and number not in read and not is_virtual(step)
-        if unused and not step["inputs"] and not is_table_call(call):
-            yield Seen(Event.SOURCE_UNUSED, call)
+    history = steps.history
     added = (call for call in later if call["made"] and call["subject"] is not None)
     if first := next(added, None):
-        yield Seen(Event.ADDED_AFTER_EXECUTE, first, steps.history.submission)
+        yield Seen(Event.ADDED_AFTER_EXECUTE, first, history.submission)
+    elif history.submission["method"] != "execute_and_collect":
+        for number in steps.by_id:
+            traits = Trait.NONE if number in submitted else steps.traits(number)
+            if Trait.SOURCE in traits and Trait.PLANNED not in traits:
+                yield Seen(Event.SOURCE_UNUSED, history.maker(number))
 
 
 def _lost_assigner(

@@ -65,9 +65,9 @@ def _require_job(facts: ScriptFacts, script: Path, python: str) -> None:
             f"{python} has no working PyFlink: {first_line(failure)}.\n"
             "Name the job's own interpreter with --python, or install apache-flink."
         )
-    if FlinkVersion.parse(facts["flink_version"]) < OLDEST_PYFLINK and not facts["submissions"]:
+    if FlinkVersion.parse(version := facts["flink_version"]) < OLDEST_PYFLINK:
         raise UsageError(
-            f"{python} has PyFlink {facts['flink_version']}; capture needs {OLDEST_PYFLINK} or newer."
+            f"{python} has PyFlink {version}; capture needs {OLDEST_PYFLINK} or newer."
         )
     if failure and failure["kind"] == "java":
         detail = " ".join(redacted(failure["message"]).split())[:300]
@@ -77,7 +77,8 @@ def _require_job(facts: ScriptFacts, script: Path, python: str) -> None:
         )
     if failure and not facts["submissions"]:
         raise UsageError(
-            f"{_where(failure, script)}: The script failed before it submitted a job.\n{first_line(failure)}"
+            f"{_where(failure, script)}: The script failed before it submitted a job.\n"
+            + first_line(failure)
         )
     if not facts["submissions"]:
         raise UsageError(

@@ -11,10 +11,17 @@ from flinklint.cli.output import complain, emit, output_option, refuse_to_overwr
 from flinklint.findings import Level
 from flinklint.project.job_options import JobOptions
 
+_EXAMPLES = """\b
+Examples:
+  flinklint capture job.py --python .venv/bin/python -o job.json
+  flinklint capture job.py -p 8 --jar kafka.jar -- --topic orders | flinklint check -
+"""
 _FILE = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path)
 
 
-@click.command(short_help="Run a script under real PyFlink, and dump the job that it builds.")
+@click.command(
+    short_help="Run a script under real PyFlink, and dump the job that it builds.", epilog=_EXAMPLES
+)
 @click.argument("script", type=_FILE)
 @click.argument("arguments", nargs=-1, metavar="[-- JOB_ARGS...]")
 @click.option(

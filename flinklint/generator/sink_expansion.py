@@ -2,6 +2,7 @@
 
 from flinklint.generator import versions
 from flinklint.generator.operators import Trait
+from flinklint.generator.parallelism import UNDECIDED
 from flinklint.generator.partitioners import ExchangeMode, Partitioner
 from flinklint.generator.rejection import JobRejected
 from flinklint.generator.transformations import (
@@ -55,6 +56,8 @@ def _operator(
     operator.parallelism_configured = sink.parallelism_configured or version.has(
         versions.SINK_PARALLELISM_ALWAYS_CONFIGURED
     )
+    if part.copies_parallelism and sink.parallelism.value != UNDECIDED:
+        operator.parallelism_configured = False
     if part.non_parallel:
         operator.parallelism = Setting(1)
         operator.parallelism_configured = True

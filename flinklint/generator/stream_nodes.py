@@ -15,7 +15,8 @@ def create_node(
     graph: StreamGraph, transformation: PhysicalTransformation, inputs: Sequence[StreamNode]
 ) -> StreamNode:
     parallelism = transformation.parallelism
-    if parallelism.value == UNDECIDED:
+    is_cache = Trait.HIDDEN | Trait.INTERNAL in transformation.traits  # Flink forgets its default
+    if parallelism.value == UNDECIDED and not is_cache:
         parallelism = graph.configuration.default_parallelism
     node = StreamNode(
         transformation.number,

@@ -89,6 +89,7 @@ class SinkPart(NamedTuple):
     partitioner: Partitioner | None = None  # on the edge into an added part
     non_parallel: bool = False
     co_location_group: str | None = None
+    copies_parallelism: bool = False  # from the part before, which leaves it not configured
 
 
 class SinkTransformation(PhysicalTransformation):

@@ -43,7 +43,7 @@ class Declared:
 
     def text(self, field: str) -> Setting[str] | None:
         value = self.entry.get(field)
-        return value and Setting(value.text(), self.decider(field))
+        return Setting(value.text(), self.decider(field)) if value else None
 
     def uid_hash(self) -> Setting[str] | None:
         digits = self.text("uid_hash")

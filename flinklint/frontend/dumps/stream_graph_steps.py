@@ -50,8 +50,8 @@ class Steps:
             yield Observation(
                 entry["event"].choice(Event.__members__),
                 self._calls.origin(entry.get("call"), Authority.OPERATOR, entry),
-                related and self._calls.origin(related, Authority.OPERATOR, related),
-                step and self._named(step),
+                self._calls.origin(related, Authority.OPERATOR, related) if related else None,
+                self._named(step) if step else None,
             )
 
     def _step(self, entry: Value, cluster_default: Setting[Parallelism]) -> PhysicalTransformation:

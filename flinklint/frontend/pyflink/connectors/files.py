@@ -22,17 +22,18 @@ from flinklint.generator.transformations import SinkPart
 from flinklint.provenance.origin import Origin
 
 _COORDINATOR, _COMPACTOR = "FileSinkCompactorCoordinator", "FileSinkCompactorOperator"
+_PLACEHOLDER = SinkPart(
+    "", Trait.STATEFUL, partitioner=Partitioner.FORWARD, copies_parallelism=True
+)
 _COMPACTION = {
     "enable_compact": (
         SinkPart("CompactorCoordinator", Trait.STATEFUL, _COORDINATOR, Partitioner.REBALANCE, True),
-        SinkPart("CompactorOperator", Trait.STATEFUL, _COMPACTOR),
+        SinkPart("CompactorOperator", Trait.STATEFUL, _COMPACTOR, copies_parallelism=True),
     ),
     # These drain what a compaction that has been switched off left in a savepoint.
     "disable_compact": (
-        SinkPart(
-            "CompactorCoordinatorPlaceHolder", Trait.STATEFUL, _COORDINATOR, Partitioner.FORWARD
-        ),
-        SinkPart("CompactorOperatorPlaceHolder", Trait.STATEFUL, _COMPACTOR, Partitioner.FORWARD),
+        _PLACEHOLDER._replace(name="CompactorCoordinatorPlaceHolder", uid=_COORDINATOR),
+        _PLACEHOLDER._replace(name="CompactorOperatorPlaceHolder", uid=_COMPACTOR),
     ),
 }
 _DISCOVERY = ("monitor_continuously", "process_static_file_set")
