@@ -22,6 +22,7 @@ _STATE_LAYOUTS = Trait.KEYED | Trait.WINDOW | Trait.BROADCAST_STATE | Trait.LEGA
 
 _WEIGHTS = {"arguments": 5, "uid": 4, "name": 1, "id": 1, "anchor": 1, "source": 1}
 _OTHER_UID = -1.5
+_OTHER_METHOD = -2.5
 _ENOUGH = 2
 _MOST_RIVALS = 64  # pairs that share one feature; beyond that only order tells them apart
 _MOST_WEIGHED = 200  # steps in one tangle; the best matching takes cubic time
@@ -32,6 +33,7 @@ class _Features(NamedTuple):
     """`anchor` is the nearest paired step upstream, and `source` the farthest."""
 
     kind: Hashable
+    method: str
     name: str
     arguments: str
     uid: str | None
@@ -53,7 +55,7 @@ class Pairing:
         self._shared_uids = {part.uid for part in old.parts} & {part.uid for part in new.parts}
         self._shared_uids.discard(None)
         self._pair_alike(lambda f: f.uid and (f.name, f.arguments, f.uid))
-        self._pair_alike(lambda f: _is_source(f) and self._likeness(f), alone=True)
+        self._pair_alike(lambda f: _is_source(f) and self._likeness(f))
         self._pair_by_weight(_is_source)
         self._pair_alike(lambda f: self._likeness(f, f.source), alone=True)
         self._pair_alike(lambda f: self._likeness(f, f.anchor))
@@ -133,6 +135,7 @@ class Pairing:
                 if part not in self.partner:
                     features[part] = _Features(
                         _kind(part, from_script=code is not None),
+                        part.origin.label if code else "",
                         part.stem,
                         code.arguments_at(part.origin.place) if code else "",
                         part.uid,
@@ -164,6 +167,8 @@ def _resemblance(old: _Features, new: _Features) -> float:
         for feature, points in _WEIGHTS.items()
         if getattr(old, feature) and getattr(old, feature) == getattr(new, feature)
     )
+    if old.method != new.method:
+        weight += _OTHER_METHOD
     if old.arguments != new.arguments:
         texts = old.arguments[:_COMPARED_CHARACTERS], new.arguments[:_COMPARED_CHARACTERS]
         weight += difflib.SequenceMatcher(None, *texts).quick_ratio()

@@ -82,6 +82,17 @@ def test_a_window_cannot_take_over_from_a_keyed_function(tmp_path):
     assert fates(job(tmp_path, f"{KEYED}.uid('a').print()", new)) == ["handed_over", "kept", "new"]
 
 
+def test_nor_does_another_method_unless_a_uid_says_so(tmp_path):
+    old, new = f"{KEYED}{{}}", "numbers().uid('ids').key_by(abs).filter(bool){}"
+    assert fates(job(tmp_path, old.format(""), new.format(""))) == ["handed_over", "kept", "new"]
+    assert fates(job(tmp_path, old.format(".uid('a')"), new.format(".uid('a')"))) == ["kept"] * 2
+
+
+def test_identical_sources_keep_their_order(tmp_path):
+    body = "numbers().map(abs).print()\nnumbers().filter(bool).print()\nnumbers().print()"
+    assert job(tmp_path, body, body)["changes"] == []
+
+
 def test_identical_branches_are_told_apart_by_their_sources(tmp_path):
     body = "for name in {!r}:\n    numbers(name).uid(name).key_by(abs).map(str).print()"
     states = job(tmp_path, body.format("ab"), body.format("acb"))["state"]
