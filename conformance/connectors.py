@@ -65,8 +65,8 @@ JARS: dict[str, dict[str, str]] = {
 }
 
 
-# One is a Table job, and one needs both Elasticsearch jars.
-_OTHER_EXAMPLES = ("__init__", "streaming_word_count", "elasticsearch")
+# Two start from tables, whose operator names are not claimed; one needs both Elasticsearch jars.
+_OTHER_EXAMPLES = ("__init__", "streaming_word_count", "remote_model_inference", "elasticsearch")
 # PyFlink's own examples, by what their paths contain, with the folder whose jar they need.
 _EXAMPLE_JARS = {
     "kafka_avro": "avro",

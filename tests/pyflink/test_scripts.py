@@ -123,6 +123,7 @@ def test_a_lost_assigner_is_observed_where_it_matters(use, expected, tmp_path):
         ("key_by(abs).count_window(2).reduce(max)", Trait.EVENT_TIME, False),
         ("window_all(EventTimeSessionWindows.with_gap(gap)).reduce(max)", Trait.EVENT_TIME, True),
         ("key_by(abs).process(Alarm())", Trait.EVENT_TIME, True),
+        ("process(Stamped())", Trait.EVENT_TIME, True),
     ],
 )
 def test_traits(stream, trait, present, tmp_path):
@@ -131,6 +132,9 @@ def test_traits(stream, trait, present, tmp_path):
         class Alarm(KeyedProcessFunction):
             def process_element(self, value, ctx):
                 ctx.timer_service().register_event_time_timer(1)
+        class Stamped(ProcessFunction):
+            def process_element(self, value, ctx):
+                yield ctx.timestamp()
         gap = Time.seconds(1)
         numbers().{stream}.print()
     """
@@ -291,6 +295,7 @@ def test_a_helper_holds_no_job_until_it_is_named(tmp_path):
     found = read_with(BUILDER, tmp_path, builders=True)
     (job,) = found.jobs
     assert "`build`" in job.gaps[0].cause
+    assert job.graph.id_doubt
     assert not (job.observations or found.rejections)
 
 
@@ -360,3 +365,15 @@ def test_a_script_that_only_runs_ddl_has_missed_nothing(tmp_path):
     source = f"{IMPORT}import vendor\nvendor.tables().execute_sql('CREATE DATABASE d')\n"
     assert not read(source, tmp_path).failures
     assert read(source.replace("CREATE DATABASE d", "INSERT INTO t VALUES (1)"), tmp_path).failures
+
+
+def test_streams_behind_a_job_that_could_not_be_built_are_not_called_forgotten(tmp_path):
+    body = """
+        from pyflink.table import StreamTableEnvironment
+        tables = StreamTableEnvironment.create(env)
+        tables.create_temporary_view("ids", numbers().map(str, Types.STRING()))
+        tables.execute_sql("INSERT INTO ((")
+    """
+    found = unsubmitted(body, tmp_path)
+    assert found.failures
+    assert not any(job.observations for job in found.jobs)

@@ -33,16 +33,18 @@ def _was_submitted(step: Transformation, program: Program) -> bool:
 def _finish_pipeline(pipeline: Pipeline, left: list[Transformation], is_builder: bool) -> None:
     program = pipeline.program
     first, last = left[0], left[-1]
+    # A job that could not be built may well have been the one that submits these.
+    certain = not (pipeline.in_doubt or program.failures)
     if pipeline.planned:
         pipeline.submit(pipeline.planned)
     elif not is_builder and _follows_a_job(pipeline, first):
-        if not pipeline.in_doubt:
+        if certain:
             execute = program.jobs[-1].origin
-            _observe(program, Observation(Event.ADDED_AFTER_EXECUTE, first.origin, execute, first))
+            _observe(program, Observation(Event.ADDED_AFTER_EXECUTE, first.origin, execute, last))
         program.submitted |= steps_of(left)
     else:
         forgotten = Observation(Event.NEVER_SUBMITTED, last.origin, None, last)
-        observations = () if is_builder or pipeline.in_doubt else (forgotten,)
+        observations = () if is_builder or not certain else (forgotten,)
         pipeline.prepare()
         pipeline.submit(last.origin, observations=observations)
 

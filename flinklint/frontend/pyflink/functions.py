@@ -12,7 +12,9 @@ _BASE_CLASSES = """
     ProcessWindowFunction AllWindowFunction ProcessAllWindowFunction AsyncFunction
 """
 BASE_CLASSES = frozenset(_BASE_CLASSES.split())
-_EVENT_TIME = frozenset(("register_event_time_timer", "current_watermark"))
+_EVENT_TIME = frozenset(
+    ("register_event_time_timer", "current_watermark", "ctx.timestamp", "context.timestamp")
+)
 
 
 def function_traits(function: object) -> Trait:

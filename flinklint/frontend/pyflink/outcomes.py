@@ -67,11 +67,18 @@ def _conclude(run: Run[PyFlinkHost]) -> Failure | None:
 
 
 def _jobs(run: Run[PyFlinkHost], guarded: bool) -> Iterator[Job]:
-    cause = f"No call to `{run.builder}` was found, so it was called with unknown arguments."
     for job in run.host.program.jobs:
         if _was_submitted(job) or not guarded:
-            own = (Gap(cause, job.origin, CAPTURE),) if run.builder else ()
-            yield job._replace(conditions=run.conditions, gaps=own + job.gaps)
+            job = job._replace(conditions=run.conditions)
+            yield _from_builder(job, run.builder) if run.builder else job
+
+
+def _from_builder(job: Job, builder: str) -> Job:
+    cause = f"No call to `{builder}` was found, so it was called with unknown arguments."
+    return job._replace(
+        graph=job.graph._replace(id_doubt=f"the caller of `{builder}` is not known"),
+        gaps=(Gap(cause, job.origin, CAPTURE), *job.gaps),
+    )
 
 
 def _rejections(run: Run[PyFlinkHost], guarded: bool) -> Iterator[Rejection]:

@@ -83,6 +83,9 @@ class WindowedStream(StreamHolder):
         flow.transformation.description = f"{self._kind}({', '.join(parts)})"
         return DataStream(flow)
 
+    def _missing(self, name: str) -> object:
+        return self._keyed if name == "_keyed_stream" else super()._missing(name)
+
     def _flows(self) -> list[Flow]:
         return self._keyed._flows()
 
