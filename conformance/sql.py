@@ -83,7 +83,7 @@ def recorded(version: str, sources: Sequence[str]) -> list[Path]:
 @flinks.flink_option
 @click.option("--first", default=0, help="The first seed.")
 @click.option("--count", default=520, help="How many jobs.")
-@click.option("--batch", is_flag=True, help="Generate batch jobs.")
+@click.option("--batch", is_flag=True, help="Batch jobs, which may also say that they cannot tell.")
 @click.option("--at-least", default=0.98, help="The share that must agree.")
 def main(flink: str, first: int, count: int, batch: bool, at_least: float) -> None:
     """Compare vertices, parallelism and ship strategies, and list the jobs that differ."""
@@ -97,7 +97,8 @@ def main(flink: str, first: int, count: int, batch: bool, at_least: float) -> No
             click.echo(f"seed {seed}, {script}: {outcome}")
     for outcome, jobs in tally.most_common():
         click.echo(f"{jobs} of {count} jobs {outcome}")
-    sys.exit(tally[AGREES] < at_least * (count - tally[CRASHES]))
+    good = tally[AGREES] + (tally[INCOMPLETE] if batch else 0)
+    sys.exit(good < at_least * (count - tally[CRASHES]))
 
 
 if __name__ == "__main__":

@@ -51,6 +51,7 @@ class Connector(NamedTuple):
     writer: Writer = Writer.WRITER
     takes: Changes = Changes.AS_QUERY_UPSERTS
     sink_parallelism: Releases = ALWAYS
+    bounded_by: tuple[str, ...] = ()  # an endless source ends with an option named like these
     generic: bool = False
 
 
@@ -64,7 +65,9 @@ APPEND_FORMATS = frozenset(
 _ELASTICSEARCH = Connector(writer=Writer.FUNCTION, sink_parallelism=NEVER)
 CONNECTORS = {
     "blackhole": Connector(sink_parallelism=NEVER),
-    "datagen": Connector(Trait.LEGACY, Ability.LIMIT, Changes.INSERTS),
+    "datagen": Connector(
+        Trait.LEGACY, Ability.LIMIT, Changes.INSERTS, bounded_by=("number-of-rows", ".end")
+    ),
     "elasticsearch-6": _ELASTICSEARCH,
     "elasticsearch-7": _ELASTICSEARCH,
     "filesystem": Connector(
@@ -82,7 +85,10 @@ CONNECTORS = {
         takes=Changes.UPSERTS,
     ),
     "kafka": Connector(
-        abilities=Ability.WATERMARK, writer=Writer.COMMITTING, takes=Changes.AS_FORMAT
+        abilities=Ability.WATERMARK,
+        writer=Writer.COMMITTING,
+        takes=Changes.AS_FORMAT,
+        bounded_by=("scan.bounded.mode",),
     ),
     "kinesis": Connector(
         Trait.LEGACY, scan_parallelism=NEVER, takes=Changes.AS_FORMAT, sink_parallelism=NEVER
@@ -93,6 +99,7 @@ CONNECTORS = {
         gives=Changes.UPSERTS,
         writer=Writer.COMMITTING,
         takes=Changes.UPSERTS,
+        bounded_by=("scan.bounded.mode",),
     ),
 }
 

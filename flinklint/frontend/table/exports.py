@@ -7,34 +7,28 @@ from flinklint.frontend.table import options as options  # makes its keys known 
 from flinklint.frontend.table.api import expressions
 from flinklint.interpreter.host import ABSENT
 
-_HOMES = {
-    name: module
-    for module, names in {
-        "environment": "TableEnvironment",
-        "bridges": "StreamTableEnvironment",
-        "settings": "EnvironmentSettings TableConfig",
-        "table": "Table",
-        "statement_set": "StatementSet",
-        "descriptors": "Schema TableDescriptor FormatDescriptor ChangelogMode",
-        "data_types": "DataTypes",
-        "expressions": "Expression",
-        "windows": "Tumble Slide Session Over",
-        "functions": "udf udtf udaf udtaf",
-    }.items()
-    for name in names.split()
+_MODELS = {
+    "environment": "TableEnvironment",
+    "bridges": "StreamTableEnvironment",
+    "settings": "EnvironmentSettings TableConfig",
+    "descriptors": "Schema TableDescriptor FormatDescriptor ChangelogMode",
+    "data_types": "DataTypes",
+    "windows": "Tumble Slide Session Over",
+    "functions": "udf udtf udaf udtaf",
 }
+_HOMES = {name: home for home, names in _MODELS.items() for name in names.split()}
+# What else `from pyflink.table import *` binds. A script only names or subclasses these.
 _UNMODELLED = """
-    AggregateFunction DataView ExplainDetail FunctionContext GroupedTable ListView MapView Module
-    ResultKind Row RowKind ScalarFunction SqlDialect TableAggregateFunction TableFunction
-    TableResult TableSchema UserDefinedType
+    AggregateFunction DataView ExplainDetail Expression FunctionContext GroupedTable ListView
+    MapView Module ResultKind Row RowKind ScalarFunction SqlDialect StatementSet Table
+    TableAggregateFunction TableFunction TableResult TableSchema UserDefinedType
 """
-_SUBMODULES = ("udf", "window", "expressions")
 
 
 def lookup(module: str, name: str) -> object:
-    if module == "pyflink.table.expressions" and name != "Expression":
+    if module == "pyflink.table.expressions":
         return expressions.function_named(name)
-    if name not in _HOMES or (module == "pyflink.table" and name in _SUBMODULES):
+    if name not in _HOMES or (module, name) == ("pyflink.table", "udf"):  # that is a submodule
         return ABSENT
     return getattr(import_module(f"{__package__}.api.{_HOMES[name]}"), name)
 
@@ -42,10 +36,8 @@ def lookup(module: str, name: str) -> object:
 def exports(module: str) -> Iterable[str]:
     if module == "pyflink.table.expressions":
         return expressions.FUNCTION_NAMES.split()
-    homes = {"pyflink.table.window": "windows", "pyflink.table.udf": "functions"}
     if module == "pyflink.table.window":
-        return (name for name, home in _HOMES.items() if home == homes[module])
-    names = (
-        n for n, home in _HOMES.items() if home == homes.get(module) or home not in homes.values()
-    )
-    return (*names, *_UNMODELLED.split())
+        return _MODELS["windows"].split()
+    classes = [name for name, home in _HOMES.items() if home not in ("windows", "functions")]
+    functions = _MODELS["functions"].split() if module == "pyflink.table.udf" else []
+    return (*classes, *functions, *_UNMODELLED.split())

@@ -35,6 +35,10 @@ class TableSchema(NamedTuple):
     def of(cls, columns: Sequence[Column]) -> "TableSchema":
         return cls(tuple(Field(column.materialized()) for column in columns))
 
+    @property
+    def names(self) -> list[str]:
+        return [field.column.name for field in self.fields]
+
     def columns(self, written: bool = False) -> tuple[Column, ...]:
         """What the connector reads or writes."""
         return tuple(

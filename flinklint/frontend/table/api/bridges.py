@@ -20,7 +20,7 @@ from flinklint.frontend.table.columns import REST, Column
 from flinklint.frontend.table.connectors import Changes
 from flinklint.frontend.table.inserts import Insert
 from flinklint.frontend.table.queries.steps import read_table
-from flinklint.frontend.table.relations import Relation
+from flinklint.frontend.table.relations import Calc, Relation
 from flinklint.frontend.table.scalars import Call, Name, walk
 from flinklint.frontend.table.tables import Field, TableDefinition, TableSchema
 from flinklint.frontend.table.unplannable import SUPPLY, Unplannable
@@ -33,19 +33,21 @@ from flinklint.provenance.unknown import Unknown
 
 class StreamTableEnvironment(TableEnvironment):
     @staticmethod
-    def create(
+    def create(  # type: ignore[override]  # as in PyFlink
         stream_execution_environment: object = None,
         environment_settings: object = None,
         table_config: object = None,
     ) -> "StreamTableEnvironment":
         environment = stream_execution_environment
-        known = isinstance(environment, StreamExecutionEnvironment)
-        pipeline = getattr(environment, "_pipeline") if known else Pipeline()  # noqa: B009
-        if not known and environment is not None:
+        settings = settings_of(environment_settings)
+        if isinstance(environment, StreamExecutionEnvironment):
+            return StreamTableEnvironment(environment._pipeline, settings)
+        pipeline = Pipeline()
+        if environment is not None:
             cause = getattr(environment, "cause", "something that is no environment")
             gap = Gap(f"The environment's settings depend on {cause}.", changing(), SUPPLY)
             pipeline.program.doubt(gap)
-        return StreamTableEnvironment(pipeline, settings_of(environment_settings))
+        return StreamTableEnvironment(pipeline, settings)
 
     # Into tables
 
@@ -75,11 +77,20 @@ class StreamTableEnvironment(TableEnvironment):
             raise self._session.program.reject(error) from None
 
         def build(origin: Origin) -> Relation:
-            schema = _schema(stream_columns(flow.type), described)
+            given, columns = _schema(described), stream_columns(flow.type)
+            by_schema = any(isinstance(part, Schema) for part in described)
+            # Beside a Schema, all of the stream's fields are there for its expressions to read.
+            kept = [
+                c for c in columns if c.name not in given.names and (by_schema or not described)
+            ]
+            schema = given._replace(fields=TableSchema.of(kept).fields + given.fields)
             schema = with_functions(schema, self._session.catalog)
             table = TableDefinition("stream", origin, schema, None, connectors.data_stream(changes))
             table.stream = flow.transformation
-            return read_table(table)
+            relation = read_table(table)
+            if all(field.expression or field.metadata for field in given.fields):
+                return relation
+            return Calc(origin, [relation], relation.all[len(kept) :], given.names)
 
         return Table(relation_from(build), self)
 
@@ -127,16 +138,10 @@ def _changes(mode: object, default: Changes) -> Changes:
     return mode._changes if isinstance(mode, ChangelogMode) else default
 
 
-def _schema(columns: Sequence[Column], described: Sequence[object]) -> TableSchema:
+def _schema(described: Sequence[object]) -> TableSchema:
     """`described` is a Schema, or expressions that name the fields and declare time attributes."""
-    derived = TableSchema.of(columns)
-    if not described:
-        return derived
-    if isinstance(first := described[0], Schema):
-        schema = first._schema
-        if any(field.expression is None and not field.metadata for field in schema.fields):
-            return schema
-        return schema._replace(fields=derived.fields + schema.fields)
+    if described and isinstance(described[0], Schema):
+        return described[0]._schema
     schema = TableSchema()
     for field in described:
         parts = list(walk(field._scalar)) if isinstance(field, Expression) else []

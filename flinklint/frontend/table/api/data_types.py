@@ -35,6 +35,7 @@ class DataType(Settings):
 class RowField(Settings):
     def __init__(self, column: Column) -> None:
         self._column = column
+        self.name = column.name
 
 
 class DataTypes(ApiObject):

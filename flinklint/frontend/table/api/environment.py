@@ -33,6 +33,7 @@ _HARMLESS = (
     *("unload_module", "use_modules", "register_catalog", "create_catalog", "create_model"),
     "create_temporary_model",
 )
+_REMOVED = ("connect", "execute", "insert_into", "sql_update")
 _TYPES_OF_VALUES = {bool: "BOOLEAN", int: "BIGINT", float: "DOUBLE", str: "STRING"}
 
 
@@ -182,7 +183,8 @@ class TableEnvironment(ApiObject):
 
         def call(*args: object, **kwargs: object) -> Unknown:
             if not name.startswith(_HARMLESS):
-                gap = Gap(f"What `{name}` does is not followed.", changing(), CAPTURE)
+                kind = "was removed from PyFlink" if name in _REMOVED else "is not followed"
+                gap = Gap(f"`TableEnvironment.{name}` {kind}.", changing(), CAPTURE)
                 submits = name.startswith(("execute", "load_plan"))
                 (self._session.program.fail if submits else self._session.program.doubt)(gap)
             return result_of(name)

@@ -8,6 +8,7 @@ from flinklint.frontend.table.scalars import Call, Literal, Name, Scalar, Scalar
 from flinklint.interpreter.host import ABSENT
 from flinklint.provenance.unknown import Unknown
 
+# What `from pyflink.table.expressions import *` binds.
 FUNCTION_NAMES = """
     CURRENT_RANGE CURRENT_ROW UNBOUNDED_RANGE UNBOUNDED_ROW and_ array atan2 call call_sql col
     concat concat_ws convert_tz current_database current_date current_time current_timestamp
@@ -18,7 +19,7 @@ FUNCTION_NAMES = """
     with_all_columns with_columns without_columns
 """
 # The methods whose name in SQL, or for the planner, is another.
-_RENAMED = {"is_in": "IN", "start": "WINDOW_START", "end": "WINDOW_END", "sum0": "SUM0"}
+_RENAMED = {"is_in": "IN", "start": "WINDOW_START", "end": "WINDOW_END"}
 
 
 def _binary(name: str, mirrored: bool = False) -> Callable[["Expression", object], "Expression"]:
@@ -123,7 +124,7 @@ def call_function(f: object, *args: object) -> Expression:
 
 
 def function_named(name: str) -> object:
-    if name not in FUNCTION_NAMES.split():
+    if not (name.islower() or name.isupper()) or name.startswith("_"):
         return ABSENT
     special: dict[str, object] = {"col": col, "lit": lit, "call": call_function}
     return special.get(name) or Expression(Call(name.rstrip("_").upper()))

@@ -162,3 +162,7 @@ def expression(value: object) -> Expression:
         f"`{label}` is given something other than an expression.",
         remedy="Write expressions with `col()`; PyFlink 1.16 dropped those written as strings.",
     )
+
+
+def flattened(row: Scalar, names: Sequence[str]) -> list[Item]:
+    return [Item(Call("FIELD", (row, Literal(name))), name) for name in names]

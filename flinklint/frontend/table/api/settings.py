@@ -73,8 +73,9 @@ class SettingsBuilder(Settings):
 
 
 class TableConfig(Settings):
-    def __init__(self, entries: flink.Configuration | None = None) -> None:
-        self._entries = entries or flink.Configuration()
+    def __init__(self, j_table_config: object = None) -> None:
+        own = j_table_config if isinstance(j_table_config, flink.Configuration) else None
+        self._entries = own or flink.Configuration()
 
     def set(self, key: object, value: object) -> Self:
         set_option(self._entries, key, value)

@@ -1,4 +1,4 @@
-"""`Table`, and what its grouping and window methods give."""
+"""`Table`."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -7,23 +7,23 @@ from typing import TYPE_CHECKING
 from flinklint.frontend.pyflink.api import ApiObject, changing, result_of
 from flinklint.frontend.table.api.expressions import Expression, col, scalar_of
 from flinklint.frontend.table.api.functions import UserDefinedFunctionWrapper, function_of
-from flinklint.frontend.table.api.resolution import Resolver, aliases
+from flinklint.frontend.table.api.grouped import AggregatedTable, GroupedTable, WindowedTable
+from flinklint.frontend.table.api.resolution import Resolver, aliases, flattened
 from flinklint.frontend.table.api.statement_set import StatementSet
 from flinklint.frontend.table.api.windows import GroupWindow, OverWindow
 from flinklint.frontend.table.columns import REST
 from flinklint.frontend.table.join_conditions import JoinKind
 from flinklint.frontend.table.queries import steps
-from flinklint.frontend.table.queries.selection import Grouping, Item, select
+from flinklint.frontend.table.queries.selection import Item, select
 from flinklint.frontend.table.queries.subqueries import where
 from flinklint.frontend.table.relations import (
     Calc,
     Join,
     Relation,
     Sort,
-    TableAggregate,
     Unreadable,
 )
-from flinklint.frontend.table.scalars import NULL, Call, Literal, Scalar, call, operands_of
+from flinklint.frontend.table.scalars import NULL, Call, Scalar, call
 from flinklint.frontend.table.session import collected
 from flinklint.frontend.table.unplannable import CAPTURE, Unplannable, within_depth
 from flinklint.interpreter.host import ABSENT, driver
@@ -119,7 +119,7 @@ class Table(ApiObject):
         return self._then(lambda origin: steps.distinct(self._relation, origin))
 
     def map(self, func: object) -> "Table":
-        return self._selecting(lambda _: _flattened(*self._row_call(func)))
+        return self._selecting(lambda _: flattened(*self._row_call(func)))
 
     def flat_map(self, func: object) -> "Table":
         def build(origin: Origin) -> Relation:
@@ -142,19 +142,19 @@ class Table(ApiObject):
 
     # Groups and windows
 
-    def group_by(self, *fields: object) -> "GroupedTable":
+    def group_by(self, *fields: object) -> GroupedTable:
         return GroupedTable(self, fields)
 
-    def aggregate(self, func: object) -> "AggregatedTable":
+    def aggregate(self, func: object) -> AggregatedTable:
         return GroupedTable(self, ()).aggregate(func)
 
     def flat_aggregate(self, func: object) -> "Table":
         return GroupedTable(self, ()).flat_aggregate(func)
 
-    def window(self, window: object) -> "WindowedTable":
+    def window(self, window: object) -> WindowedTable:
         return WindowedTable(self, [window])
 
-    def over_window(self, *over_windows: object) -> "WindowedTable":
+    def over_window(self, *over_windows: object) -> WindowedTable:
         return WindowedTable(self, over_windows)
 
     # Joins and set operations
@@ -224,7 +224,7 @@ class Table(ApiObject):
     def fetch(self, fetch: object) -> "Table":
         def build(origin: Origin) -> Relation:
             source, limit = self._relation, call("LIMIT", scalar_of(fetch))
-            if isinstance(source, Sort) and source.detail in (NULL, _OFFSET):
+            if isinstance(source, Sort) and source.detail in (NULL, call("LIMIT", NULL)):
                 return replace(source, detail=limit)
             return Sort(origin, [source], detail=limit)
 
@@ -270,77 +270,3 @@ class Table(ApiObject):
         origin = driver().origin()
         gap = Gap(f"A table is handed to {callee.cause}, which cannot be read.", origin, CAPTURE)
         return Table(Unreadable(origin, [], gap), self._environment)
-
-
-_OFFSET = call("LIMIT", NULL)
-
-
-def _flattened(row: Scalar, names: Sequence[str]) -> list[Item]:
-    return [Item(call("FIELD", row, Literal(name)), name) for name in names]
-
-
-class WindowedTable(ApiObject):
-    def __init__(self, table: Table, windows: Sequence[object]) -> None:
-        self._table = table
-        self._windows = [w for w in windows if isinstance(w, GroupWindow | OverWindow)]
-        self._origin = driver().origin()
-
-    def group_by(self, *fields: object) -> "GroupedTable":
-        return GroupedTable(self._table, fields, self._windows)
-
-    def select(self, *fields: object) -> Table:
-        resolver, source = self._table._resolver(None, self._windows), self._table._relation
-        return self._table._then(lambda _: select(source, resolver.items(fields), self._origin))
-
-
-class GroupedTable(ApiObject):
-    def __init__(
-        self, table: Table, keys: Sequence[object], windows: Sequence[GroupWindow | OverWindow] = ()
-    ) -> None:
-        self._table = table
-        self._keys = keys
-        self._windows = windows
-        self._origin = driver().origin()
-
-    def select(self, *fields: object) -> Table:
-        return self._selecting(fields, lambda: ())
-
-    def _selecting(self, fields: Sequence[object], named: Callable[[], Sequence[Item]]) -> Table:
-        """`named` gives what the fields may name besides columns and keys."""
-
-        def build(origin: Origin) -> Relation:
-            resolver = self._table._resolver(None, self._windows)
-            keys = resolver.items(self._keys)
-            resolver.admit([*(key for key in keys if key.name not in resolver.names), *named()])
-            grouping = Grouping(self._origin, tuple(key.value for key in keys))
-            return select(self._table._relation, resolver.items(fields), origin, grouping)
-
-        return self._table._then(build)
-
-    def aggregate(self, func: object) -> "AggregatedTable":
-        return AggregatedTable(self, lambda: _flattened(*self._table._row_call(func)))
-
-    def flat_aggregate(self, func: object) -> Table:
-        table = self._table
-
-        def build(origin: Origin) -> Relation:
-            keys = [item.value for item in table._resolver(None, self._windows).items(self._keys)]
-            if any(operands_of(key, "TUMBLE", "HOP", "SESSION") for key in keys):
-                raise Unplannable("The plan of `flat_aggregate` in a window is not predicted.")
-            function, names = table._row_call(func)
-            source = table._relation
-            return steps.stage(TableAggregate, origin, source, tuple(keys), (), (function,), names)
-
-        return table._then(build)
-
-
-class AggregatedTable(ApiObject):
-    def __init__(self, grouped: GroupedTable, results: Callable[[], Sequence[Item]]) -> None:
-        self._grouped = grouped
-        self._results = results
-
-    def select(self, *fields: object) -> Table:
-        grouped = self._grouped
-        if any(scalar_of(field) == scalar_of(col("*")) for field in fields):
-            fields = (*grouped._keys, *(col(item.name) for item in self._results()))
-        return grouped._selecting(fields, self._results)

@@ -1,7 +1,7 @@
 """The physical plan of a batch job. Flink chooses much of it by cost, and that is only guessed."""
 
 from flinklint.frontend.table.join_conditions import key_pairs
-from flinklint.frontend.table.planner.exec_nodes import Exchange, ExecNode
+from flinklint.frontend.table.planner.exec_nodes import Exchange, ExecNode, TableSourceScan
 from flinklint.frontend.table.planner.physical import PhysicalPlanner
 from flinklint.frontend.table.relations import (
     Aggregate,
@@ -11,15 +11,27 @@ from flinklint.frontend.table.relations import (
     Over,
     Rank,
     Relation,
+    Scan,
     Sort,
     Stage,
     Watermark,
     WindowFunction,
 )
-from flinklint.frontend.table.scalars import NULL, calls_python
+from flinklint.frontend.table.scalars import NULL, calls_python, operands_of, walk
+from flinklint.generator.rejection import JobRejected
+
+_FIXED_WIDTH = ("TINYINT", "SMALLINT", "INT", "BIGINT", "FLOAT", "DOUBLE")
 
 
 class BatchPlanner(PhysicalPlanner):
+    def scan(self, scan: Scan, before: bool) -> ExecNode:
+        table, ends = scan.table, scan.table.connector.bounded_by
+        bounded = not ends or scan.limit or any(key.endswith(ends) for key in table.options)
+        if not (bounded or self.settings.gaps):
+            reason = f"A BATCH job cannot read the table `{table.name}`, which has no end."
+            raise JobRejected(reason, table.origin, f"Set `{ends[0]}`, or run in streaming mode.")
+        return super().scan(scan, before)
+
     def join(self, join: Join, before: bool) -> ExecNode:
         self._by_cost("join", join)
         pairs = key_pairs(join.conditions, join.split)
@@ -47,7 +59,8 @@ class BatchPlanner(PhysicalPlanner):
         return self.node(kinds.get(type(stage), "HashAggregate"), stage, [exchange])
 
     def _sort(self, sort: Sort, source: ExecNode) -> ExecNode:
-        if _follows_exchange(source) and _is_gathered(source):
+        start = _chain_start(source)
+        if not (_reads_one_table(source) or (isinstance(start, Exchange) and start.keys)):
             self._by_cost("step", sort)
         kind = "Sort" if sort.detail == NULL else "SortLimit" if sort.order else "Limit"
         if sort.detail != NULL:
@@ -62,21 +75,16 @@ class BatchPlanner(PhysicalPlanner):
 def _is_simple(aggregate: Aggregate, source: ExecNode) -> bool:
     """Whether any choice leaves one exchange on its keys, and nothing else between two vertices."""
     plain = aggregate.is_plain and not aggregate.window and not calls_python(*aggregate.calls)
-    names = str(aggregate.calls)
-    fixed_width = all(column.type in _FIXED_WIDTH for column in aggregate.results())
-    return plain and fixed_width and "DISTINCT" not in names and not _follows_exchange(source)
+    distinct = any(operands_of(part, "DISTINCT") for part in walk(*aggregate.calls))
+    hashable = all(column.type in _FIXED_WIDTH for column in aggregate.results())
+    return plain and hashable and not distinct and _reads_one_table(source)
 
 
-_FIXED_WIDTH = ("TINYINT", "SMALLINT", "INT", "BIGINT", "FLOAT", "DOUBLE")
-
-
-def _follows_exchange(node: ExecNode) -> bool:
+def _chain_start(node: ExecNode) -> ExecNode:
     while len(node.inputs) == 1 and not isinstance(node, Exchange):
         node = node.inputs[0]
-    return bool(node.inputs) or node.kind == "Values"
+    return node
 
 
-def _is_gathered(node: ExecNode) -> bool:
-    while len(node.inputs) == 1 and not isinstance(node, Exchange):
-        node = node.inputs[0]
-    return not (isinstance(node, Exchange) and node.keys)
+def _reads_one_table(node: ExecNode) -> bool:
+    return isinstance(_chain_start(node), TableSourceScan)

@@ -106,7 +106,7 @@ def _narrowed_kind(join: Join, filters: Scalars) -> JoinKind:
 def _implied_by(condition: Scalar, split: int) -> list[Scalar]:
     """What `(a AND x) OR (b AND y)` demands of each side alone."""
     branches = [conjuncts(branch) for branch in operands_of(condition, "OR")]
-    implied = []
+    implied: list[Scalar] = []
     for side in sides_read(condition, split) if branches else ():
         parts = [[part for part in b if sides_read(part, split) == {side}] for b in branches]
         if all(parts):

@@ -120,8 +120,7 @@ class Pushdown:
             if (
                 not isinstance(below, Calc)
                 or below.conditions
-                or has_over(node)
-                and has_over(below)
+                or (has_over(node) and has_over(below))
             ):
                 break
             projections = inline(node.projections, dict(enumerate(below.projections)))

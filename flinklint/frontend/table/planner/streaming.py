@@ -52,9 +52,10 @@ class StreamingPlanner(PhysicalPlanner):
         duplicated, origin = self.settings.configuration.get(options.DUPLICATE_CHANGES)
         keyless = table.gives is Changes.RETRACTIONS and not table.schema.primary_key
         if duplicated and keyless and not self.settings.gaps:
-            reason = f"`{options.DUPLICATE_CHANGES.key}` needs a primary key on `{table.name}`, which gives updates."
+            key = options.DUPLICATE_CHANGES.key
+            reason = f"`{key}` needs a primary key on `{table.name}`, which gives updates."
             raise JobRejected(reason, table.origin, "Declare one.", ((origin, "it is set here"),))
-        if scan.table.gives is Changes.RETRACTIONS and not before:
+        if table.gives is Changes.RETRACTIONS and not before:
             node = self.node("DropUpdateBefore", scan, [node])
         return self._in_batches(scan, node)
 
@@ -152,9 +153,9 @@ class StreamingPlanner(PhysicalPlanner):
             source, keys = self.node("Expand", stage, [source]), [*keys, "$e"]
         if self._splits_distinct(stage):
             source = self.node("Calc", stage, [source], "buckets")
-            if self._has_two_phases(stage) and not stage.window:
-                if self.settings.get(options.INCREMENTAL_AGGREGATE):
-                    return self._incremental(stage, source, keys, before)
+            incremental = self.settings.get(options.INCREMENTAL_AGGREGATE) and not stage.window
+            if incremental and self._has_two_phases(stage):
+                return self._incremental(stage, source, keys, before)
             source = self._phases(stage, source, [*keys, "$bucket"], before=True)
         return self._phases(stage, source, keys, before)
 

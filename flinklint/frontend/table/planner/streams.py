@@ -70,7 +70,7 @@ def declared_parallelism(
         return None
     value, origin = table.options[key]
     if isinstance(value, Unknown):
-        return Setting(value, origin)
+        return Setting(Unknown(value.cause, value.place), origin)  # without its known parts
     if not (value.strip().isdecimal() and len(value) < 10 and int(value) > 0):
         reason = f"`{key}` of the table `{table.name}` is not a positive whole number."
         raise JobRejected(reason, origin, "Give a number, or leave the option out.")

@@ -65,7 +65,7 @@ def _with_computed_columns(source: Relation, table: TableDefinition) -> Relation
         value = scope.resolve(expression or Name((column.name,)))
         is_time = expression is not None and column.name == table.source_time
         values.append(call("EVENT_TIME", value) if is_time else value)
-    return Calc(table.origin, [source], tuple(values), [field.column.name for field in fields])
+    return Calc(table.origin, [source], tuple(values), table.schema.names)
 
 
 def _normalized(source: Relation, table: TableDefinition) -> Relation:

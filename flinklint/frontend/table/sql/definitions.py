@@ -1,6 +1,6 @@
 """CREATE TABLE and its kin."""
 
-from sqlglot.tokens import Token, TokenType
+from sqlglot import Token, TokenType
 
 from flinklint.frontend.table.catalog import Catalog, Path
 from flinklint.frontend.table.columns import REST, Column

@@ -2,9 +2,8 @@
 
 from typing import ClassVar
 
-from sqlglot import tokens
+from sqlglot import TokenType, tokens
 from sqlglot.dialects.dialect import Dialect
-from sqlglot.tokens import TokenType
 
 # Any other word is a name, so that no other database's keyword gets in a column's way.
 _RESERVED = """

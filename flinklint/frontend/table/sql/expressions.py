@@ -133,10 +133,8 @@ class ScalarReader:
         return call("NOT", test) if node.args.get("negate") else test
 
     def _column(self, node: exp.Column) -> Scalar:
-        for part in node.parts:
-            if (unknown := self.text.unknown.get(part.meta.get("start", -1))) is not None:
-                if part is node.this:
-                    return Literal(unknown)
+        if (unknown := self.text.unknown.get(node.this.meta.get("start", -1))) is not None:
+            return Literal(unknown)
         return Name(tuple(part.name for part in node.parts))
 
     def _literal(self, node: exp.Literal) -> Scalar:

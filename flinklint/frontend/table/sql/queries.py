@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from sqlglot import exp
-from sqlglot.tokens import Token, TokenType
+from sqlglot import Token, TokenType, exp
 
 from flinklint.frontend.table.catalog import Catalog
 from flinklint.frontend.table.columns import REST
@@ -38,7 +37,7 @@ _SETS = (exp.Rollup, exp.Cube, exp.GroupingSets)
 
 
 class QueryReader:
-    """`named` are the queries of enclosing WITH clauses; `outer` is what a subquery may refer to."""
+    """`named` are the queries of WITH clauses, and `outer` is what a subquery may refer to."""
 
     def __init__(
         self,

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from typing import Any, ClassVar, NoReturn, TypeVar
 
-from sqlglot import exp
+from sqlglot import Token, TokenType, exp
 from sqlglot.parser import Parser
-from sqlglot.tokens import Token, TokenType
 
 from flinklint.frontend.table.catalog import Path
 from flinklint.frontend.table.columns import type_name
@@ -251,7 +250,7 @@ class QueryParser(Parser):
     def _parse_limit(self, *args: Any, **kwargs: Any) -> exp.Expr | None:
         return self._marked(self._curr, super()._parse_limit(*args, **kwargs))
 
-    def parse_set_operation(self, *args: Any, **kwargs: Any) -> exp.Expr | None:
+    def parse_set_operation(self, *args: Any, **kwargs: Any) -> exp.SetOperation | None:
         return self._marked(self._curr, super().parse_set_operation(*args, **kwargs))
 
     # FROM

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sqlglot.tokens import Token, TokenType
+from sqlglot import Token, TokenType
 
 from flinklint.frontend.table.catalog import Path, stand_in
 from flinklint.frontend.table.inserts import Insert, insert_into

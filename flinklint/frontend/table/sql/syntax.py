@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import ClassVar, NamedTuple, TypeAlias
 
-from sqlglot import exp
-from sqlglot.tokens import Token
+from sqlglot import Token, exp
 
 from flinklint.frontend.table.catalog import Path
 from flinklint.frontend.table.tables import Options

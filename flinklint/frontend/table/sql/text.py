@@ -3,8 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 
+from sqlglot import Token, TokenType
 from sqlglot.errors import TokenError
-from sqlglot.tokens import Token, TokenType
 
 from flinklint import limits
 from flinklint.frontend.table.sql.dialect import FLINK
@@ -46,11 +46,9 @@ class SqlText:
 
     def value(self, token: Token) -> str | Unknown:
         """The text of a token. A template's `${name}` stands for a value that is not known."""
-        if token.start in self.unknown:
-            return UnknownText((token.text, self.unknown[token.start]))
         if "${" in token.text or "{{" in token.text:
-            return UnknownText((token.text, Unknown("a template's variable", self.call.place)))
-        return token.text
+            return Unknown("a template's variable", self.origin(token).place)
+        return self.unknown.get(token.start, token.text)
 
     def statements(self) -> Iterator[list[Token]]:
         """The tokens of each statement. A statement set is one, with its semicolons."""

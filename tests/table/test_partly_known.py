@@ -1,0 +1,123 @@
+"""SQL with unknown parts, tables from elsewhere, and queries that cannot be planned."""
+
+import pytest
+
+from flinklint.report.graph.json_form import describe_job
+from flinklint.rules.registry import RULES
+from flinklint.rules.run import findings_in
+from tests.support.tables import only_job, read_queries, shape_of, text_at
+
+GROUPED = ["(()p4 HASH)p4", "()p4"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        'sql(f"INSERT INTO log SELECT 1, page FROM clicks WHERE id > {unknown} GROUP BY page")',
+        "sql(f\"INSERT INTO log SELECT SUM(id), '{unknown}' FROM clicks GROUP BY page\")",
+        """
+        other = socket.getfqdn()
+        sql(f"CREATE TABLE in_{unknown} (id BIGINT) WITH ('connector'='kafka', 'topic'='{other}')")
+        sql(f"CREATE TABLE in_{other} (n BIGINT) WITH ('connector' = 'print')")
+        sql(f"INSERT INTO `in_{other}` SELECT COUNT(*) FROM in_{unknown} GROUP BY id")
+        """,
+        """
+        import pandas
+        frame = t_env.from_pandas(pandas.read_csv(unknown))
+        frame.group_by(frame.page).select(frame.id.sum, frame.page).execute_insert("log")
+        """,
+    ],
+)
+def test_an_unknown_that_cannot_change_the_graph_leaves_it_complete(body, tmp_path):
+    job = only_job(read_queries(body, tmp_path))
+    assert (shape_of(job), job.gaps) == (GROUPED, ())
+
+
+@pytest.mark.parametrize(
+    ("setup", "cause"),
+    [
+        ("", "not defined in the job"),
+        ("sql(\"CREATE TABLE t (id INT, page STRING) WITH ('connector'='pulsar')\")", "no facts"),
+        ("sql(f\"CREATE TABLE t ({unknown}) WITH ('connector'='datagen')\")", "columns of this"),
+        ("sql(f\"CREATE TABLE t WITH ('connector'='datagen', {unknown})\")", "options of `t`"),
+        ("sql(f\"CREATE TABLE t WITH ('connector'='{unknown}')\")", "`connector`"),
+        ('sql("CREATE TABLE t (id INT,, page) WITH nonsense")', "could not be read"),
+        ("sql(f\"CREATE VIEW t AS SELECT * FROM clicks WHERE {unknown}\")", "Part of this query"),
+    ],
+)  # fmt: skip
+def test_an_unknown_that_may_change_the_graph_is_a_gap(setup, cause, tmp_path):
+    body = f'{setup}\nsql("INSERT INTO log SELECT SUM(id), page FROM t GROUP BY page")'
+    job = only_job(read_queries(body, tmp_path))
+    assert shape_of(job) == GROUPED
+    assert cause in job.gaps[0].cause
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("sql(unknown)", "The SQL depends on"),
+        ('sql(f"INSERT INTO log SELECT * FROM clicks {unknown} {unknown}")', "The SQL depends on"),
+        ('sql(f"SELECT * FROM clicks a JOIN clicks b ON {unknown}")', "The SQL depends on"),
+        ('sql("SELECT Page FROM clicks")', "No column `Page`"),
+        ('sql("SELECT id FROM clicks GROUP BY page")', "neither grouped nor aggregated"),
+        ('sql("SELECT \'open FROM clicks")', "not closed"),
+        ('sql("SELECT id IN (SELECT id FROM clicks) FROM clicks")', "subquery in this place"),
+        ('sql("DELETE FROM log")', "not predicted"),
+        ("t_env.from_path('clicks').select('id, page').execute()", "other than an expression"),
+        ("import etl\netl.clean(t_env.from_path('clicks')).execute()", "handed to `etl.clean`"),
+        ('sql("SELECT " + "(" * 5000 + "1" + ")" * 5000)', "nests too deeply"),
+        ('sql("SELECT " + "id, " * 200_000 + "1 FROM clicks")', "more than 500,000 characters"),
+        (
+            """
+            table = t_env.from_path("clicks")
+            for _ in range(60):
+                table = table.select((col("id") + col("id")).alias("id"))
+            table.execute()
+            """,
+            "An expression grows past",
+        ),
+        (
+            """
+            sql("CREATE VIEW v0 AS SELECT id FROM clicks")
+            for n in range(60):
+                sql(f"CREATE VIEW v{n + 1} AS SELECT id FROM v{n} JOIN v{n} AS b USING (id)")
+            sql("SELECT * FROM v60")
+            """,
+            "more than 20,000 steps",
+        ),
+    ],
+)
+def test_a_job_that_cannot_be_planned_says_why(body, cause, tmp_path):
+    job_file = read_queries(body, tmp_path)
+    assert not (job_file.jobs or job_file.rejections)
+    assert cause in job_file.failures[0].cause
+
+
+def test_a_syntax_error_is_shown_where_it_is(tmp_path):
+    (failure,) = read_queries('sql("SELECT id FROM clicks WHERE id > ) OR 1")', tmp_path).failures
+    assert text_at(failure.origin.place) == ")"
+
+
+def test_an_unreadable_query_that_no_job_reads_costs_nothing(tmp_path):
+    body = 't_env.sql_query("SELECT FROM WHERE")\nsql("INSERT INTO log SELECT * FROM clicks")'
+    assert not only_job(read_queries(body, tmp_path)).gaps
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "'connector' = 'hunter2', 'password' = 'hunter2'",
+        "'connector' = 'print', 'sink.parallelism' = 'hunter2'",
+        "'connector' = 'jdbc', 'password' 'hunter2'",
+        "'connector' = 'jdbc', 'password' = 'hunter2",
+    ],
+)
+def test_option_values_reach_no_finding_and_no_graph(options, tmp_path):
+    body = f"""
+        sql("CREATE TABLE t (id BIGINT, page STRING) WITH ({options})")
+        sql("INSERT INTO t SELECT * FROM clicks")
+    """
+    job_file = read_queries(body, tmp_path)
+    findings = findings_in(job_file, RULES)
+    assert findings
+    assert "hunter2" not in repr([findings, *map(describe_job, job_file.jobs)])
