@@ -1,27 +1,26 @@
 """What a file's imports may refer to, read from its bytes: parsing a whole repository is too slow.
 
-A module goes by two names: `steps`, and with its folder `common.steps`. Either may stand for a
-namesake elsewhere, so matching them finds too many importers rather than too few.
+A name is written as a path without a suffix: `common/steps` for `import common.steps`, and from
+the root of the file system for a relative import.
 """
 
 import os
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 
 _PUNCTUATION_TO_SPACES = bytes.maketrans(b".,;()'\"\\#", b" " * 9)
 _WORD = rb"[\w.\x80-\xff]+"
 _STATEMENT = (
-    rb"(?m)(?:^|[:;])[ \t]*(?:from\s+(?P<package>%b)\s+)?import\b(?P<names>\s*\([^)]*|[^\n;]*)"
-    rb"|import(?:_module|__)\(\s*f?[\"'](?P<dynamic>%b)" % (_WORD, _WORD)
+    rb"(?m)(?:^|[:;\r])[ \t]*(?:from\s+(%b)\s+)?import\b(\s*\([^)]*|[^\r\n;]*)"
+    rb"|import(?:_module|__)\(\s*f?[\"'](%b)" % (_WORD, _WORD)
 )
 
 
-def names_of_module(path: str) -> tuple[bytes, bytes]:
-    """The module's own name, then that name within its folder."""
-    parts = os.fsencode(path.removesuffix(".py").removesuffix(os.sep + "__init__"))
-    folder, name = parts.split(os.fsencode(os.sep))[-2:]
-    return name, folder + b"." + name
+def names_of_module(path: str) -> Iterator[tuple[str, str]]:
+    """Each name that the module has from some folder, with that folder. The shortest is first."""
+    parts = path.removesuffix(".py").removesuffix(os.sep + "__init__").split(os.sep)
+    for start in reversed(range(len(parts))):
+        yield "/".join(parts[start:]), os.sep.join(parts[:start])
 
 
 def import_lines(content: bytes) -> bytes:
@@ -32,10 +31,10 @@ def import_lines(content: bytes) -> bytes:
         start, end = content.rfind(b"\n", 0, at) + 1, content.find(b"\n", at)
         while end > 0 and content.endswith((b"\\", b"\\\r"), at, end):
             end = content.find(b"\n", end + 1)
-        if end > 0 and content.find(b"(", at, end) > 0:
-            end = max(end, _closing_bracket(content, at))
         if end < 0:
             end = len(content)
+        elif content.find(b"(", at, end) > 0:
+            end = max(end, _closing_bracket(content, at))
         lines.append(content[start:end])
         at = content.find(b"import", end)
     return b"\n".join(lines)
@@ -43,6 +42,13 @@ def import_lines(content: bytes) -> bytes:
 
 def words_in(lines: bytes) -> list[bytes]:
     return lines.translate(_PUNCTUATION_TO_SPACES).split()
+
+
+def imported_names(path: str, lines: bytes) -> frozenset[str]:
+    """The names of all modules that a file's `import_lines` may load."""
+    code = re.sub(rb"#[^\r\n]*|\\\r?\n|^\xef\xbb\xbf", b" ", lines)
+    folders = path.split(os.sep)[:-1]
+    return frozenset(name for dotted in _dotted_names(code) for name in _names_in(dotted, folders))
 
 
 def _closing_bracket(content: bytes, start: int) -> int:
@@ -53,22 +59,16 @@ def _closing_bracket(content: bytes, start: int) -> int:
     return end + 1
 
 
-def imported_names(path: str, lines: bytes) -> frozenset[bytes]:
-    """The names of all modules that a file's `import_lines` may load."""
-    code = re.sub(rb"#.*|\\\r?\n|^\xef\xbb\xbf", b" ", lines)
-    folders = os.fsencode(path).split(os.fsencode(os.sep))[:-1]
-    return frozenset(name for dotted in _dotted_names(code) for name in _names_in(dotted, folders))
-
-
-def _dotted_names(code: bytes) -> Iterator[bytes]:
+def _dotted_names(code: bytes) -> Iterator[str]:
     for package, names, dynamic in re.findall(_STATEMENT, code):
         prefix = package + b"." if package.strip(b".") else package
-        yield from (prefix + name for name in re.findall(_WORD, names) or [dynamic])
+        for name in re.findall(_WORD, names) or [dynamic]:
+            yield (prefix + name).decode(errors="replace")
 
 
-def _names_in(dotted: bytes, folders: list[bytes]) -> Iterator[bytes]:
-    parts = dotted.lstrip(b".").split(b".")
-    if level := len(dotted) - len(dotted.lstrip(b".")):
-        parts = [*folders[-level:][:1], *parts]
-    yield parts[0]
-    yield from map(b".".join, pairwise(parts))
+def _names_in(dotted: str, folders: list[str]) -> Iterator[str]:
+    """The module, and each package on the way to it."""
+    level = len(dotted) - len(dotted.lstrip("."))
+    base = folders[: len(folders) - level + 1] if level else []
+    parts = [*base, *dotted[level:].split(".")]
+    return ("/".join(parts[:length]) for length in range(len(base) or 1, len(parts) + 1))

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from flinklint.analysis import workers
+from flinklint.analysis import inputs, workers
 from tests.support.cli import BAD, GOOD, HELPER, USER, checked, found, job, plan, report, run, write
 
 IN_HELPER = [("common/steps.py", 2, "parallelism-mismatch")]
@@ -123,10 +123,34 @@ def test_a_job_need_not_mention_pyflink(tmp_path, bystanders):
         "jobs/hacked.py": "import os, sys\nsys.path.append(os.path.dirname(__file__) + '/../lib')\n"
         "import framework\nframework.run(4)",
     }
-    both = ["jobs/hacked.py", "jobs/plain.py"]
-    assert checked(write(tmp_path, files)) == checked(tmp_path, "jobs") == both
-    assert checked(tmp_path, *both) == checked(tmp_path, "lib/framework.py") == both
+    hack = files["jobs/hacked.py"].split("\n")
+    files |= {
+        "jobs/paths.py": "\n".join(hack[:2]),
+        "jobs/a.py": "\n".join(["import paths", *hack[2:]]),
+    }
+    jobs = ["jobs/a.py", "jobs/hacked.py", "jobs/plain.py"]
+    assert checked(write(tmp_path, files)) == checked(tmp_path, "jobs") == jobs
+    assert checked(tmp_path, *jobs) == checked(tmp_path, "lib/framework.py") == jobs
     assert checked(tmp_path, "widths.py") == ["jobs/plain.py"]
+
+
+def test_only_scripts_that_can_reach_pyflink_are_evaluated(tmp_path, monkeypatch):
+    files = {f"app/m{n}.py": f"import types, steps, app.m{n + 1}" for n in range(40)} | {
+        "app/known.py": "PACKAGES = ['pyflink']  # import pyflink",
+        "app/m40.py": "from . import known",
+        "flink/steps.py": "import pyflink",
+        "lib/types.py": "import pyflink",
+    }
+    read = []
+    monkeypatch.setattr(inputs, "read_job_file", lambda path, *_, **__: read.append(path.name))
+    run(write(tmp_path, files), "check")
+    assert read == ["steps.py", "types.py"]
+
+
+def test_a_job_saved_as_utf_16_is_not_passed_over(tmp_path):
+    assert found(write(tmp_path, {"a.py": GOOD.encode("utf-16")})) == [
+        ("a.py", 1, "unreadable-input")
+    ]
 
 
 def test_a_file_that_a_job_reads_or_is_deployed_by_stands_for_that_job(tmp_path):

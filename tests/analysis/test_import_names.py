@@ -7,7 +7,7 @@ from flinklint.analysis.import_names import import_lines, imported_names, names_
 
 def may_import(source, module):
     names = imported_names(str(Path("/p/common/jobs/job.py")), import_lines(source.encode()))
-    return not names.isdisjoint(names_of_module(str(Path("/p", module))))
+    return not names.isdisjoint(dict(names_of_module(str(Path("/p", module)))))
 
 
 @pytest.mark.parametrize(
@@ -16,12 +16,13 @@ def may_import(source, module):
         "import steps",
         "\ufeffimport os, common.steps as s",
         "from common.steps import *",
-        "from top.common import a, \\\r\n    steps",
+        "from p.common import a, \\\r\n    steps",
         "from common import (  # (noqa)\n    a,\n    steps,\n)",
         "from .. import steps",
         "from ..steps import enrich",
         "def f():\n\tif x: import steps",
         "x = 1; import steps",
+        "# Old Mac line ends\rimport steps\r",
         "importlib.import_module(\n    'common.steps'\n)",
         "__import__('steps')",
     ],
