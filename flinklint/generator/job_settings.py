@@ -20,10 +20,10 @@ def artifacts(configuration: Configuration) -> Artifacts:
 
 
 def _location(url: str) -> str:
-    """As Java prints a URL, but without the user and password."""
+    """As Java prints a URL, but without the user, the password and the query."""
     scheme, slashes, rest = url.partition("://")
-    authority, slash, path = rest.partition("/")
-    if not slashes:
+    authority, slash, path = rest.partition("?")[0].partition("/")
+    if not slashes or rest.startswith("//"):
         return url
     host = authority.rpartition("@")[2]
     return f"{scheme}:{'//' if host else ''}{host}{slash}{path}"

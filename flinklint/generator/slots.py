@@ -33,8 +33,8 @@ class Slots(NamedTuple):
 
     def __str__(self) -> str:
         terms = [
-            f"{count if count > 1 else ''}{'P' if floor <= 2 else f'max(P, {floor})'}"
-            for floor, count in Counter(self.floors).items()
+            f"{count if count > 1 else ''}{'P' if floor == 2 else f'max(P, {floor})'}"
+            for floor, count in Counter(max(floor, 2) for floor in self.floors).items()
         ]
         if self.fixed or not terms:
             terms.append(str(self.fixed))

@@ -54,7 +54,7 @@ def test_a_malformed_option_is_rejected_with_what_would_be_right(tmp_path):
     ("groups", "text"),
     [
         ([[4, 2], [3]], "7"),
-        ([[P, 1], [P]], "2P"),
+        ([[P, 2], [P]], "2P"),
         ([[P, 8], [2]], "max(P, 8) + 2"),
         ([[UNDECIDED], [4]], "at least 5"),
     ],
