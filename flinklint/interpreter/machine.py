@@ -33,7 +33,7 @@ from flinklint.interpreter.values.objects import (
     Scope,
 )
 from flinklint.interpreter.values.signals import LimitReached
-from flinklint.interpreter.values.unknowns import Derived, Either, Test
+from flinklint.interpreter.values.unknowns import Derived, Either, Test, Variable
 from flinklint.provenance.origin import Assumption, Authority, Origin
 from flinklint.provenance.place import Place
 from flinklint.provenance.unknown import Unknown
@@ -43,6 +43,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_STEPS_PER_SIDE = 10  # about what saving and merging the state takes
 _FIXED = ("__name__", "__file__")
 
 
@@ -87,6 +88,7 @@ class Machine:
         self.doubts: list[Assumption] = []  # defaults that chose a branch since the last progress
         self.empty_defaults: set[Assumption] = set()
         self.left_early = False
+        self.risks = 0  # counts the operations that may fail where the job runs
         self.defining: Class | None = None  # what a metaclass's `super().__new__` returns
         self.modules: dict[Path | str, Module] = {}
         self.read: set[Path] = {source.path}
@@ -149,10 +151,16 @@ class Machine:
         return mark_all(value, Marks((assumption,)))
 
     def test(self, condition: Unknown, node: Node) -> Test:
-        return Test(condition, self.source, node)
+        test = Test(condition, self.source, node)
+        if isinstance(condition, Variable) and condition.name not in self.source.snippet(node):
+            return test._replace(wording=(f"{condition.name} set", condition.unset.text))
+        return test
 
     def learn(self, condition: Unknown, holds: bool) -> None:
-        self.journal.knowledge.assume(condition, holds)
+        knowledge = self.journal.knowledge
+        knowledge.assume(condition, holds)
+        self.tick(_STEPS_PER_SIDE + knowledge.work)
+        knowledge.work = 0
         self.uncertain = True
 
     def resolve(self, value: object) -> object:

@@ -54,6 +54,9 @@ def test_an_unknown_equals_only_one_constant():
         "p = {'small': {'p': 2}, 'large': {'p': 4}}[a]['p']",
         "p = {'large': 4}.get(a, 2)",
         "import enum\nclass Size(enum.Enum):\n  S = 2\n  L = 4\np = Size(a).value",
+        "try:\n  import optional\n  p = 4\nexcept ImportError:\n  p = 2",
+        "def up():\n  try:\n    a()\n    return True\n  except OSError:\n    return False\n"
+        "p = 4 if up() else 2",
         "p = max(x for x in (2, 4) if x == 2 or a)",
     ],
 )
@@ -80,6 +83,29 @@ def test_a_choice_becomes_variants_when_it_reaches_the_graph(choice):
 def test_a_guard_is_passed(guard):
     code = f"import sys, time\ndef main():\n  step(1)\n  {guard}\n  step(2)\nmain()"
     assert steps(UNKNOWNS + code) == [1, 2]
+
+
+@pytest.mark.parametrize(
+    "attempt",
+    [
+        "try:\n  p = int('4')\nexcept ValueError:\n  p = 2\nstep(p)",
+        "try:\n  a()\n  step(4)\nexcept OSError:\n  p = 2",
+        "try:\n  import toy, optional\n  p = 4\nexcept ImportError:\n  p = 2\nstep(p)",
+        "p = 4\ntry:\n  a()\nexcept OSError:\n  p = None\nstep(p)",
+    ],
+)
+def test_a_handler_that_is_no_fallback_is_not_followed(attempt):
+    assert steps(UNKNOWNS + attempt) == [4]
+
+
+def test_a_fallback_does_not_hide_another_exception():
+    run = only(UNKNOWNS + "try:\n  a()\n  start().refuse()\nexcept KeyError:\n  p = 2\nstep(p)")
+    assert run.failure.payload == "rejection"
+
+
+def test_a_variable_is_named_in_its_condition():
+    code = "import os\nx = os.getenv('AUDIT')\nif x:\n  step(1)\nstep(2)"
+    assert outcomes(code) == {("AUDIT set",): [1, 2], ("AUDIT unset",): [2]}
 
 
 def test_many_guards_use_up_no_variants():

@@ -33,6 +33,7 @@ typer.run(main)
 """
 FIRE = "import fire\ndef main(parallelism=4): step(parallelism)\nfire.Fire(main)"
 FROM_ENVIRONMENT = [
+    "import os\ntry:\n  n = int(os.environ['PARALLELISM'])\nexcept KeyError:\n  n = 4\nstep(n)",
     "import os\nstep(int(os.getenv('PARALLELISM', '4')))",
     "from os import environ\nstep(int(environ.get('PARALLELISM') or 4))",
     "import os\nstep(int(os.environ['PARALLELISM']) if 'PARALLELISM' in os.environ else 4)",

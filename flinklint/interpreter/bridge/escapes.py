@@ -59,6 +59,7 @@ def call_unknown(m: Machine, callee: Unknown, args: Args, keywords: Keywords) ->
     is_query = isinstance(callee, Derived) and method in _QUERIES
     if is_query and not reachable(m, [callee, *values])[0]:
         return m.derive("call", callee, *values)
+    m.risks += 1
     result = _result(m, callee, args, keywords)
     given = lose(m, callee, *values)
     for function in values:

@@ -9,6 +9,7 @@ from flinklint.interpreter.host import ABSENT
 from flinklint.interpreter.paths.branching import choose
 from flinklint.interpreter.runtime.containers import as_dict
 from flinklint.interpreter.runtime.operators import compare
+from flinklint.interpreter.runtime.truth import same_object
 from flinklint.interpreter.syntax.scopes import put
 from flinklint.interpreter.values.marks import (
     bare,
@@ -20,7 +21,7 @@ from flinklint.interpreter.values.objects import (
 )
 from flinklint.interpreter.values.unknowns import Either, Variable
 from flinklint.provenance.origin import Assumption
-from flinklint.provenance.unknown import UnknownText
+from flinklint.provenance.unknown import Unknown, UnknownText
 
 if TYPE_CHECKING:
     from flinklint.interpreter.machine import Machine
@@ -46,14 +47,8 @@ def _or_default(m: Machine, value: object, name: str, default: object) -> object
     if value is not ABSENT:
         return value
     unset = Assumption(f"{name} unset", m.place())
-    cause = f"the environment variable {name}"
-    if bare(default) is not None:
-        return m.default(default, unset, cause)
-    known = m.state(_unknown_variables)
-    if name not in known:
-        known[name] = Variable(cause, m.place())
-        known[name].unset = unset
-    return known[name]
+    variable = m.state(_unknown_variables).setdefault(name, Variable(name, unset))
+    return variable if bare(default) is None else m.default(default, unset, variable.cause)
 
 
 def _unknown_variables(m: Machine) -> dict[str, Variable]:
@@ -83,7 +78,17 @@ class Environ(LibraryObject):
 
     def on_getitem(self, m: Machine, key: object) -> object:
         value = read_variable(m, key)
-        return UnknownText((value,)) if isinstance(value, Variable) else value
+        if not isinstance(value, Variable):
+            return value
+
+        def missing() -> object:
+            raise m.error("KeyError")
+
+        is_unset = same_object(m, value, None) if m.scope.recovering else False
+        if not isinstance(is_unset, Unknown):
+            return UnknownText((value,))
+        test = m.test(is_unset, m.node)._replace(wording=(value.unset.text, f"{value.name} set"))
+        return choose(m, test, missing, lambda: UnknownText((value,)))
 
     def on_setitem(self, m: Machine, key: object, value: object) -> None:
         if isinstance(key, str):

@@ -92,7 +92,8 @@ def _filter(m: Machine, function: object, iterable: object) -> Items:
 
 
 def _reversed(m: Machine, sequence: object) -> Items:
-    return reversed(list(_known(m.items(sequence))))
+    found: list[object] = _known(m.items(sequence))
+    return reversed(found)
 
 
 def _iter(m: Machine, iterable: object) -> object:

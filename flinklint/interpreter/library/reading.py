@@ -64,6 +64,7 @@ def read_text(m: Machine, path: object, encoding: object = None) -> Piece:
         text = mark(content, Marks(marks_of([path_text(m, path)]).assumptions, ((found, content),)))
         assert isinstance(text, str)
         return text
+    m.risks += 1
     name = path_text(m, path)
     if isinstance(name, Unknown):
         return m.derive("content", name)

@@ -26,9 +26,16 @@ def branch(
     on_true: Callable[[], Flow],
     on_false: Callable[[], Flow],
     defaults: bool = True,
+    expected: bool = False,
 ) -> Flow:
+    """Evaluate both sides and join them, unless one touches the graph or a replay forces one.
+
+    An `expected` test is simply taken to hold if its true side touches the graph.
+    For `defaults`, see `merge_values`.
+    """
     decisions, journal = m.decisions, m.journal
     split = decisions.begin(test)
+    split.expected = expected
     forced = decisions.forced.get(split.number)
     if forced is not None:
         m.commit()
@@ -134,8 +141,8 @@ def is_narrow(m: Machine, values: list[Either]) -> bool:
 def _side(m: Machine, split: Split, flow: Callable[[], Flow]) -> Flow:
     m.decisions.active.append(split)
     m.journal.recording = True
-    m.learn(split.test.value, split.side)
     try:
+        m.learn(split.test.value, split.side)
         return (yield from flow())
     except Raised as raised:
         return Exit(Kind.RAISE, raised.exception)

@@ -23,6 +23,7 @@ class Split:
         self.number = number
         self.test = test
         self.side = True
+        self.expected = False
         self.committed = False
 
 
@@ -82,7 +83,11 @@ class Decisions:
     def commit(self) -> list[Test]:
         """Make the path being evaluated this variant's. Returns the loops that it cuts short."""
         loops = [split.test for split in self.active if split.test.vague]
-        sides = [(split, split.side) for split in self.active if not split.test.vague]
+        sides = [
+            (split, split.side)
+            for split in self.active
+            if not split.test.vague and not (split.expected and split.side)
+        ]
         sides += [(path.split, not path.side) for path in self.pending]
         for split in self.active:
             split.committed = True

@@ -15,6 +15,7 @@ class Knowledge:
     def __init__(self, truths: dict[Unknown, bool], values: dict[Unknown, object]) -> None:
         self.truths = truths
         self.values = values
+        self.work = 0  # for the limit on steps
 
     def copy(self) -> "Knowledge":
         return Knowledge(self.truths.copy(), self.values.copy())
@@ -41,10 +42,15 @@ class Knowledge:
             inner = self.truth(value.operands[0], depth - 1)
             return None if inner is None else not inner
         if depth and isinstance(value, Either):
+            self.work += 1
             side = self.truth(value.test.value, depth - 1)
-            sides = (True, False) if side is None else (side,)
-            truths = {self._truth_on(value, each, depth - 1) for each in sides}
-            return truths.pop() if len(truths) == 1 else None
+            found = self._truth_on(value, side is not False, depth - 1)
+            if (
+                side is not None
+                or found is None
+                or found is self._truth_on(value, False, depth - 1)
+            ):
+                return found
         return None
 
     def assume(self, value: object, truth: bool) -> None:

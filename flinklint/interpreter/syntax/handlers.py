@@ -1,4 +1,4 @@
-"""`raise`, `try` and `with`. Code that cannot be read is taken not to raise."""
+"""`raise`, `try` and `with`."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ def raise_statement(m: Machine, node: ast.Raise) -> None:
 
 def try_statement(m: Machine, node: Try) -> Flow:
     try:
-        result = yield from (_try_except(m, node) if node.handlers else m.block(node.body))
+        result = yield from (_with_fallback(m, node) if node.handlers else m.block(node.body))
     except Raised:
         final = yield from m.block(node.finalbody)
         if not final.kind:
@@ -46,6 +46,51 @@ def try_statement(m: Machine, node: Try) -> Flow:
         return final
     final = yield from m.block(node.finalbody)
     return final if final.kind else result
+
+
+def _with_fallback(m: Machine, node: Try) -> Flow:
+    """Unreadable code is taken not to raise, unless a handler has a value for that case."""
+    handler = next(filter(_gives_value, node.handlers), None)
+    if handler is None or m.scope.coroutine or _imports_host(m, node):
+        return _try_except(m, node)
+    needless: list[Raised] = []  # raised in the handler's place, so that its side is dropped
+
+    def succeed() -> Flow:
+        risks = m.risks
+        try:
+            result = yield from _try_except(m, node)
+        except Raised as raised:
+            needless.append(raised)
+            raise
+        if m.risks == risks:
+            needless.append(m.error("SystemExit"))
+        return result
+
+    def fail() -> Flow:
+        if needless:
+            raise needless[0]
+        if handler.name:
+            store(m, handler.name, test.value)
+        return m.block(handler.body)
+
+    subject = f"the `try` on line {node.lineno}"
+    test = m.test(m.unknown(f"whether {subject} succeeds"), node.body[0])
+    test = test._replace(wording=(f"{subject} succeeding", f"{subject} failing"))
+    return branch(m, test, succeed, fail, expected=True)
+
+
+def _gives_value(handler: ast.ExceptHandler) -> bool:
+    values = [each.value for each in handler.body if isinstance(each, ast.Assign | ast.Return)]
+    is_none = (v is None or (isinstance(v, ast.Constant) and v.value is None) for v in values)
+    return not _gives_up(handler.body[-1]) and not all(is_none)
+
+
+def _imports_host(m: Machine, node: Try) -> bool:
+    names = [each.module or "" for each in node.body if isinstance(each, ast.ImportFrom)]
+    names += [
+        alias.name for each in node.body if isinstance(each, ast.Import) for alias in each.names
+    ]
+    return any(name.partition(".")[0] in m.host.packages for name in names)
 
 
 def _try_except(m: Machine, node: Try) -> Flow:

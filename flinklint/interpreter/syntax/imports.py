@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import os
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -69,6 +70,7 @@ def import_chain(m: Machine, name: str) -> list[object]:
 def _library(m: Machine, name: str) -> object:
     exports = library(name)
     if exports is None:
+        m.risks += name not in m.host.packages and name not in sys.stdlib_module_names
         return Present(name, m.place())
     if isinstance(exports, Unknown):
         return exports

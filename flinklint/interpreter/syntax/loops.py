@@ -80,7 +80,7 @@ def _passes(
     progress, idle_from = m.progress, m.steps
     more = advance()
     if more is True and is_endless and not _has_exit(node):
-        more = _why(m, node, "a loop that never ends")
+        more = _why(m, node, "when the script is stopped")
     while more is True:
         result = yield from region(m, m.block(node.body), _PASS)
         if result.kind:
@@ -89,9 +89,9 @@ def _passes(
             progress, idle_from = m.progress, m.steps
         more = advance()
         if more is True and idle_from - m.steps > _IDLE_STEPS:
-            more = _why(m, node, "a loop that is too long to follow")
+            more = _why(m, node, "more passes of a loop than can be followed")
         elif more is True and m.decisions.jumps >= jumps:
-            more = _why(m, node, "how often a loop goes round")
+            more = _why(m, node, "which pass of a loop is the last")
     if isinstance(more, Unknown):
         result = yield from _summarise(m, node, more, blindly)
         if result.kind:

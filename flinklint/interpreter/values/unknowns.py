@@ -26,8 +26,12 @@ class Derived(Unknown):
 class Variable(Unknown):
     """An environment variable that was read without a default."""
 
-    __slots__ = ("unset",)
-    unset: Assumption
+    __slots__ = ("name", "unset")
+
+    def __init__(self, name: str, unset: Assumption) -> None:
+        super().__init__(f"the environment variable {name}", unset.place)
+        self.name = name
+        self.unset = unset
 
 
 class Present(External):
