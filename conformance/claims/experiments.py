@@ -175,7 +175,7 @@ def slots_exceeded() -> Outcome:
     for slots in (3, 4):
         capacity = {"taskmanager.numberOfTaskSlots": slots, "slot.request.timeout": 20_000}
         env = _environment({"parallelism.default": 2, **capacity})
-        _numbers(env, 2).print().slot_sharing_group("heavy")
+        _numbers(env, 2).rebalance().print().slot_sharing_group("heavy")
         failures[slots] = _failure_of(env)
     confirmed = "NoResourceAvailableException" in failures[3] and not failures[4]
     return {slots: "fails" if text else "runs" for slots, text in failures.items()}, confirmed

@@ -11,11 +11,10 @@ from conformance.record import facts_of, record_of
 from flinklint.files import ProjectFiles
 from flinklint.frontend.script import read_script
 from flinklint.job import Event, JobFile
-from flinklint.provenance.unknown import Unknown
 
 
 def compare_clauses(version: str) -> Iterator[tuple[str, Disagreement | None]]:
-    """Clauses about unknown values and unsubmitted streams have no one graph, and are left out."""
+    """Left out: clauses about unknown values, SQL and unsubmitted streams have no exact graph."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch).resolve()
         exact: dict[str, JobFile] = {}
@@ -39,7 +38,5 @@ def _configured(snippet: str) -> str:
 
 def _has_one_outcome(ours: JobFile) -> bool:
     events = {seen.event for job in ours.jobs for seen in job.observations}
-    doubtful = any(job.gaps or job.conditions for job in ours.jobs)
-    uids = (node.uid for job in ours.jobs for node in job.graph.stream_graph.nodes)
-    doubtful |= any(uid is not None and isinstance(uid.value, Unknown) for uid in uids)
+    doubtful = any(job.gaps or job.conditions or job.graph.id_doubt for job in ours.jobs)
     return not (ours.failures or doubtful or Event.NEVER_SUBMITTED in events)

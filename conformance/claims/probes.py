@@ -3,6 +3,8 @@
 Python workers run as threads of the script's process, so they all see this module's `SEEN`.
 """
 
+# mypy: disallow-subclassing-any=false
+
 import time
 from collections import defaultdict
 from collections.abc import Iterator

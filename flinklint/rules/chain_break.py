@@ -75,14 +75,19 @@ def _cut_only_by(job: Job, causes: set[Cause]) -> list[Cut]:
     return [
         (edge, reason)
         for edge, reasons in job.graph.breaks.items()
-        if Trait.INTERNAL not in edge.target.traits
-        and all(reason.cause in causes and reason.unknown is None for reason in reasons)
+        if reasons and _has_only(job, edge, causes)
         for reason in reasons
     ]
 
 
+def _has_only(job: Job, edge: StreamEdge, causes: set[Cause]) -> bool:
+    certain = (r.cause in causes and r.unknown is None for r in job.graph.breaks[edge])
+    return Trait.INTERNAL not in edge.target.traits and all(certain)
+
+
 def _chaining_off(job: Job, cuts: Sequence[Cut]) -> Finding:
     origin, tasks = cuts[0][1].origin, len(job.graph.vertices)
+    by_call = origin.label == "disable_operator_chaining"
     return report(
         job,
         NAME,
@@ -90,10 +95,10 @@ def _chaining_off(job: Job, cuts: Sequence[Cut]) -> Finding:
         "Chaining is switched off for the whole job, so every operator is a task of its own.",
         [(origin, "switched off here")],
         cost=f"{hops(len(cuts))}: {counted(tasks, 'task')} instead of {tasks - len(cuts)}.",
-        remedy="Leave chaining on, and call `start_new_chain()` where a boundary is wanted."
-        if origin.place
-        else "Leave `pipeline.operator-chaining.enabled` on in the cluster's configuration.",
-        fix=advice(Action.REMOVE, origin) if origin.label == "disable_operator_chaining" else None,
+        remedy="Call `start_new_chain()` only where a boundary is wanted, and remove this call."
+        if by_call
+        else "Leave `pipeline.operator-chaining.enabled` on.",
+        fix=advice(Action.REMOVE, origin) if by_call else None,
     )
 
 
@@ -106,6 +111,9 @@ def _chaining_disabled(job: Job, cuts: Sequence[Cut]) -> Finding:
     node, origin = _isolated_operator(cuts[0]), cuts[0][1].origin
     before = [edge.source for edge, _ in cuts if edge.target is node]
     after = [edge.target for edge, _ in cuts if edge.source is node]
+    if after and not before:  # a slot sharing group that starts here needs no more than one cut
+        regrouped = _NEVER_CHAINS | {Cause.SLOT_SHARING_GROUP}
+        before = [edge.source for edge in node.in_edges if _has_only(job, edge, regrouped)]
     stranded = [other for other in (*before, *after) if _is_stranded(job, other)]
     if stranded:
         message = f"`disable_chaining()` strands {title(stranded[0])} in a task of its own."
@@ -139,7 +147,6 @@ def _chaining_disabled(job: Job, cuts: Sequence[Cut]) -> Finding:
 
 
 def _is_stranded(job: Job, node: StreamNode) -> bool:
-    """Alone in its task although nothing but its own neighbour stands in the way."""
     chain = job.graph.operators[node].vertex.operators
     return is_hidden(node) and len(chain) == 1
 

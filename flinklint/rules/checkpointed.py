@@ -17,12 +17,11 @@ def as_state_matters(job: Job, findings: Sequence[Finding], summary: str) -> lis
     if job.graph.checkpointing.enabled:
         return list(findings)
     first, *others = {finding.primary.place: finding for finding in findings}.values()
-    fixes = [finding.fix for finding in findings if finding.fix]
     note = first._replace(
         level=Level.NOTE,
         message=summary.format(len(others) + 1) if others else first.message,
         related=tuple(each.primary for each in others[: MOST_LABELS - 1]) or first.related,
-        fix=min(fixes, key=lambda fix: len(fix.edits), default=None),
+        fix=None,
         operators=tuple(dict.fromkeys(name for each in findings for name in each.operators)),
     )
     return [note]

@@ -68,9 +68,14 @@ def check(job: Job) -> Iterator[Finding]:
         if observation.event in _EVENTS:
             yield _never_runs(job, observation)
     nodes = job.graph.stream_graph.nodes
-    unread = [node for node in nodes if not node.out_edges and node.name.endswith(KEY_EXTRACTOR)]
-    if unread and not having(Trait.OPAQUE, nodes):  # which may be the reader
-        yield from (_unread_key(job, node) for node in unread)
+    if having(Trait.OPAQUE, nodes):  # which may read any keyed stream
+        return
+    keys = [node for node in nodes if node.name.endswith(KEY_EXTRACTOR)]
+    in_use = {edge.source: node for node in keys if node.out_edges for edge in node.in_edges}
+    for node in keys:
+        if not node.out_edges:
+            siblings = (in_use[edge.source] for edge in node.in_edges if edge.source in in_use)
+            yield _unread_key(job, node, next(siblings, None))
 
 
 def _never_runs(job: Job, observation: Observation) -> Finding:
@@ -88,17 +93,16 @@ def _never_runs(job: Job, observation: Observation) -> Finding:
     return report(job, NAME, Level.WARNING, message, marks, remedy=remedy)
 
 
-def _unread_key(job: Job, node: StreamNode) -> Finding:
-    call = steps(node)[-1].origin
-    siblings = [edge.target for edge in node.in_edges[0].source.out_edges] if node.in_edges else []
-    later = (other for other in siblings if other.number > node.number and other.out_edges)
-    again = next((other for other in later if other.name == KEY_EXTRACTOR), None)
+def _unread_key(job: Job, node: StreamNode, sibling: StreamNode | None) -> Finding:
+    marks: list[Mark] = [(steps(node)[-1].origin, "has no consumer")]
+    if sibling:
+        marks.append((steps(sibling)[-1].origin, "keys the same stream"))
     return report(
         job,
         NAME,
         Level.WARNING,
         "Nothing reads the result of this `key_by`, but its key extractor still runs.",
-        [(call, "has no consumer"), *([(again.origin, "keys the stream anew")] if again else [])],
+        marks,
         cost="One wasted Python call for every record.",
         remedy="Remove it, or give the keyed stream an operator. A second `key_by` or a "
         "`window_all` starts again from the unkeyed stream.",

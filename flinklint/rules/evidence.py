@@ -41,7 +41,8 @@ def report(
 ) -> Finding:
     """The first mark that has a place is the primary one; failing that, the submission is.
 
-    `premises` are the settings that the finding rests on, whether or not they are marked.
+    `premises` are the settings that the finding rests on, whether or not they are marked. A note
+    gets no fix: it asks for no change.
     """
     marks = [*marks]
     origin, labels = labelled(marks, job.origin, Place.at(job.path))
@@ -55,7 +56,7 @@ def report(
         labels[1:],
         cost,
         remedy,
-        fix,
+        fix if level > Level.NOTE else None,
         origin.stack,
         tuple(dict.fromkeys([*assumptions, *_about_default_parallelism(premises)])),
         tuple(dict.fromkeys(node.name for node in operators)),

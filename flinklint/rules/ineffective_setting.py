@@ -34,6 +34,7 @@ from collections.abc import Iterable, Iterator
 
 from flinklint.edits import Action, CallEdit
 from flinklint.findings import Finding, Fix, Level
+from flinklint.generator.breaks import Cause
 from flinklint.generator.operators import ChainingStrategy, Trait
 from flinklint.generator.parallelism import UNDECIDED, derived_max_parallelism
 from flinklint.generator.partitioners import Partitioner
@@ -54,10 +55,11 @@ def check(job: Job) -> Iterator[Finding]:
             yield from _uid_lost_in_fusion(job, node)
             yield from _slot_group_lost_in_fusion(job, node)
             yield from _parallelism_lost_in_fusion(job, node)
-        if node.parts and Trait.HIDDEN in node.traits:
-            yield from _overwritten_by_alignment(job, node)
+        if is_hidden(node):
             yield from _missed_by_print(job, node)
-            yield from _on_hidden_operator(job, node)
+            yield from _missed_by_assigner(job, node)
+            yield from _missed_by_side_output(job, node)
+        yield from _overwritten_by_alignment(job, node)
         yield from _max_parallelism_inside_chain(job, node)
         yield from _chaining_of_broadcast_state(job, node)
     yield from _discarded_partitioners(job)
@@ -70,7 +72,10 @@ def _uid_lost_in_fusion(job: Job, node: StreamNode) -> Iterator[Finding]:
     head, place = node.parts[0], uids[0].origin.place
     remedy = f"Move the uid to {title(head)}."
     if old_id := job.graph.operators[node].id:
-        remedy = f'`.set_uid_hash("{old_id}")` keeps that ID for a live job. {remedy}'
+        remedy = (
+            f'On a live job, move the uid to {title(head)} and add `.set_uid_hash("{old_id}")`. '
+            "Otherwise just move it."
+        )
     yield _warning(
         job,
         node,
@@ -128,7 +133,7 @@ def _overwritten_by_alignment(job: Job, node: StreamNode) -> Iterator[Finding]:
 
 
 def _missed_by_print(job: Job, node: StreamNode) -> Iterator[Finding]:
-    if not (is_hidden(node) and node.origin.label == "print" and node.out_edges):
+    if node.origin.label != "print" or not node.out_edges:
         return
     sink, edges = node.out_edges[0].target, [*node.in_edges, *node.out_edges]
     if is_own(sink.parallelism) and all(map(_is_uneven, edges)):
@@ -147,35 +152,41 @@ def _missed_by_print(job: Job, node: StreamNode) -> Iterator[Finding]:
         )
 
 
-def _on_hidden_operator(job: Job, node: StreamNode) -> Iterator[Finding]:
-    """After a Python assigner or `get_side_output`, a call reaches an operator nobody wrote."""
-    if not is_hidden(node) or (
-        not node.parts[0].parallelism_configured and Trait.PYTHON in node.traits
-    ):
+def _missed_by_assigner(job: Job, node: StreamNode) -> Iterator[Finding]:
+    """The call returns `Remove-Timestamp`, the one hidden operator that is not Python."""
+    if node.origin.label != "assign_timestamps_and_watermarks" or Trait.PYTHON in node.traits:
         return
-    assigner = Trait.PYTHON not in node.traits and Trait.INTERNAL not in node.traits
-    misses: list[Setting[object]] = []
-    edges = node.in_edges if assigner else [*node.in_edges, *node.out_edges]
-    if is_own(node.parallelism) and all(map(_is_uneven, edges)):
-        misses.append(node.parallelism)
-    if assigner and node.chaining.value is ChainingStrategy.NEVER:
-        misses.append(node.chaining)
-    groups = (same(edge.source.slot_group.value, node.slot_group.value) for edge in node.in_edges)
-    if assigner and False in groups:
-        misses.append(node.slot_group)
-    for setting in misses:
-        yield _warning(
-            job,
-            node,
-            f"{code(setting.origin.label)} reaches only {code(node.name)}, a hidden operator that "
-            f"{code(node.origin.label)} adds last.",
-            [(setting.origin, "misses the operator that does the work"), (node.origin, "")],
-            f"{hops(sum(bool(job.graph.breaks[e]) for e in (*node.in_edges, *node.out_edges)))} "
-            "around an operator that only passes records on.",
-            "Put the call on an operator of your own, or remove it.",
-            advice(Action.REMOVE, setting.origin),
-            premises=[setting, *(edge.source.parallelism for edge in edges if _is_uneven(edge))],
-        )
+    certain = (r for e in node.in_edges for r in job.graph.breaks[e] if r.unknown is None)
+    causes = {reason.cause for reason in certain}
+    settings: dict[Cause, Setting[object]] = {
+        Cause.PARALLELISM: node.parallelism,
+        Cause.SLOT_SHARING_GROUP: node.slot_group,
+        Cause.TARGET_NEVER_CHAINS: node.chaining,
+    }
+    for cause, setting in settings.items():
+        if cause in causes:
+            yield _on_hidden_operator(job, node, setting)
+
+
+def _missed_by_side_output(job: Job, node: StreamNode) -> Iterator[Finding]:
+    pinned = node.origin.label == "get_side_output" and is_own(node.parallelism)
+    if pinned and all(map(_is_uneven, (*node.in_edges, *node.out_edges))):
+        yield _on_hidden_operator(job, node, node.parallelism)
+
+
+def _on_hidden_operator(job: Job, node: StreamNode, setting: Setting[object]) -> Finding:
+    cuts = [edge for edge in (*node.in_edges, *node.out_edges) if job.graph.breaks[edge]]
+    return _warning(
+        job,
+        node,
+        f"{code(setting.origin.label)} reaches only {code(node.name)}, a hidden operator that "
+        f"{code(node.origin.label)} adds last.",
+        [(setting.origin, "misses the operator that does the work"), (node.origin, "")],
+        f"{hops(len(cuts))} around an operator that only passes records on.",
+        "Put the call on an operator of your own, or remove it.",
+        advice(Action.REMOVE, setting.origin),
+        premises=[setting, *(edge.source.parallelism for edge in cuts if _is_uneven(edge))],
+    )
 
 
 def _max_parallelism_inside_chain(job: Job, node: StreamNode) -> Iterator[Finding]:
@@ -192,7 +203,7 @@ def _max_parallelism_inside_chain(job: Job, node: StreamNode) -> Iterator[Findin
             node,
             f"This max parallelism has no effect: a chain takes that of its head, {title(head)}.",
             [(limit.origin, "ignored"), (head.origin, "heads the chain"), (node.origin, "")],
-            f"The chain has a max parallelism of {in_force or 'its own'}, not {limit.value}.",
+            f"The chain gets {in_force or 'a derived value'} instead of {limit.value}.",
             "Set it on the head or on the environment. Savepoints that were taken with another "
             "value then no longer restore.",
         )

@@ -34,12 +34,12 @@ from flinklint.edits import Action, CallEdit
 from flinklint.findings import Finding, Fix, Level
 from flinklint.generator.operators import Trait
 from flinklint.generator.stream_graph import StreamNode
-from flinklint.generator.transformations import SinkTransformation
 from flinklint.job import Job
 from flinklint.rules.checkpointed import as_state_matters
 from flinklint.rules.evidence import Mark, grouped, report
 from flinklint.rules.kept_state import ids_resting_on_default_parallelism
 from flinklint.rules.reach import having, upstream
+from flinklint.rules.restoring import takes_uid_hash
 from flinklint.rules.steps import dropped_uids, script_order, steps
 from flinklint.rules.wording import sentence, title
 
@@ -83,7 +83,7 @@ class _UidEdits:
 
     def old_id(self, node: StreamNode) -> str | None:
         """The ID to give to `set_uid_hash`, where that would carry all of the state over."""
-        if node in self.resting or node.uid_hash or not _takes_uid_hash(node):
+        if node in self.resting or node.uid_hash or not takes_uid_hash(steps(node)[0].traits):
             return None
         return self.job.graph.operators[node].id
 
@@ -110,10 +110,6 @@ def _takes_uid(node: StreamNode) -> bool:
     """`read_text_file` returns its reader, so no call reaches the monitor before that."""
     later_parts = (edge.target for edge in node.out_edges if Trait.INTERNAL in edge.target.traits)
     return Trait.SOURCE not in node.traits or not any(later_parts)
-
-
-def _takes_uid_hash(node: StreamNode) -> bool:
-    return not (Trait.COORDINATED in node.traits or isinstance(steps(node)[0], SinkTransformation))
 
 
 def _fresh_uids(job: Job, nodes: Sequence[StreamNode]) -> Iterator[tuple[StreamNode, str]]:

@@ -20,7 +20,7 @@ _MOST_REBUILT_STEPS = 4000
 def prove_fixes(findings: Sequence[Finding], job_file: JobFile, check: Check) -> list[Finding]:
     """Drops the fixes that fail, and says of the others whether they move state.
 
-    The fix of a note, and any beyond the budget, is passed on untried. `check` runs every rule.
+    Fixes beyond the budget are passed on untried. `check` runs every rule.
     """
     prover = _Prover(job_file, check)
     proven = (prover.prove(finding) for finding in findings)
@@ -58,7 +58,7 @@ class _Prover:
 
     def prove(self, finding: Finding) -> Finding:
         fix = finding.fix
-        if fix is None or finding.level is Level.NOTE:
+        if fix is None:
             return finding
         if id(fix) not in self.outcomes:
             if len(self.outcomes) >= self.budget:

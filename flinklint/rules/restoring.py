@@ -41,3 +41,10 @@ def assign_states(
         operator: Handover(operator, tuple(claimants[saved_id]), saved_id in mapped)
         for saved_id, operator in saved.items()
     }
+
+
+def takes_uid_hash(traits: Trait) -> bool:
+    """Whether `set_uid_hash` can be called on such a step, and carries all of its state over."""
+    if traits & (Trait.SOURCE | Trait.SINK) and Trait.LEGACY not in traits:
+        return False  # it does not reach an enumerator, and a Sink V2 refuses it
+    return not traits & (Trait.HIDDEN | Trait.INTERNAL)

@@ -53,12 +53,11 @@ def check(job: Job) -> Iterator[Finding]:
         target = edges[0].target
         if target not in data or Trait.INTERNAL in target.traits or _has_real_key(target):
             continue
+        unaggregated = [edge.source for edge in edges if edge.source in raw]
         if edges[0].partitioner.value is Partitioner.HASH and _call(edges[0]).label != "window_all":
             if _is_parallel(target):
                 yield _constant_key(job, edges)
-        elif any(
-            e.source in raw and (_is_parallel(e.source) or _is_parallel(target)) for e in edges
-        ):
+        elif unaggregated and any(map(_is_parallel, (target, *unaggregated))):
             yield _gathered(job, edges)
 
 
@@ -108,7 +107,7 @@ def _constant_key(job: Job, edges: Sequence[StreamEdge]) -> Finding:
 
 def _gathered(job: Job, edges: Sequence[StreamEdge]) -> Finding:
     source, target = edges[0].source, edges[0].target
-    cost = f"One subtask reads all that {source.parallelism.value} send."
+    cost = f"1 subtask has to keep up with {source.parallelism.value}."
     if _is_parallel(target):
         cost = f"Only 1 of its {target.parallelism.value} subtasks works."
     elif after := downstream([target], _stays_serial) - {target}:

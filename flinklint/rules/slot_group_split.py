@@ -45,6 +45,8 @@ from flinklint.rules.wording import code, hops, listed, sentence, title
 
 NAME = "slot-group-split"
 
+_END_GROUP = 'slot_sharing_group("default")'
+
 
 def check(job: Job) -> Iterator[Finding]:
     nodes = job.graph.stream_graph.nodes
@@ -94,6 +96,8 @@ def _leaks(job: Job, ledger: SlotLedger) -> Iterator[Finding]:
             continue
         group = nodes[0].slot_group
         heir = next((node for node in wider if not is_hidden(node)), wider[0])
+        planned = Trait.PLANNED in heir.traits
+        where = "the last operator before the query" if planned else title(heir)
         yield report(
             job,
             NAME,
@@ -107,8 +111,8 @@ def _leaks(job: Job, ledger: SlotLedger) -> Iterator[Finding]:
                 (declarers[0].origin, ""),
             ],
             cost=ledger.cost_against(wider, DEFAULT_SLOT_SHARING_GROUP),
-            remedy=f'End the group with `.slot_sharing_group("default")` on {title(heir)}.',
-            fix=advice(Action.APPEND, heir.origin, 'slot_sharing_group("default")'),
+            remedy=f"End the group with `.{_END_GROUP}` on {where}.",
+            fix=None if planned else advice(Action.APPEND, heir.origin, _END_GROUP),
             operators=[*declarers, *wider],
             premises=[node.parallelism for node in (declarers[0], heir)],
         )

@@ -5,8 +5,8 @@ A streaming job whose slot sharing groups add up to more slots than the deployme
 with the 6 slots of these examples.
 
 ## Why it hurts
-A streaming job starts only when every subtask has a slot. This one waits, fails with
-`NoResourceAvailableException` and restarts, again and again.
+The subtasks of a streaming job all run at once. Those that get no slot wait, fail the job with
+`NoResourceAvailableException`, and do so again after each restart.
 
 ## Bad
 ```python
@@ -61,7 +61,7 @@ def check(job: Job) -> Iterator[Finding]:
         f"The job needs {graph.slots} slots, and the deployment has {capacity.value}.",
         [
             *(widths + declarations if too_wide else declarations + widths),
-            (job.origin, "never starts"),
+            (job.origin, "submitted here"),
             (capacity.origin, counted(capacity.value, "slot")),
         ],
         cost=f"The slot sharing groups take {shares}." if len(groups) > 1 else "",

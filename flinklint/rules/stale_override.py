@@ -34,11 +34,12 @@ parallelism decides.
 from collections.abc import Iterator
 
 from flinklint.findings import Finding, Level
-from flinklint.generator.job_graph import JobEdge, JobVertex
+from flinklint.generator.job_graph import JobEdge, JobGraph, JobVertex
 from flinklint.job import Job
 from flinklint.provenance.origin import Setting
 from flinklint.provenance.unknown import same
 from flinklint.rules.evidence import report
+from flinklint.rules.kept_state import ids_resting_on_default_parallelism
 from flinklint.rules.wording import joined, listed, title
 
 NAME = "stale-override"
@@ -46,20 +47,17 @@ NAME = "stale-override"
 
 def check(job: Job) -> Iterator[Finding]:
     graph = job.graph
-    if not graph.parallelism_overrides.value or graph.id_doubt:
-        return
-    if any(vertex.id is None for vertex in graph.vertices):
-        return
-    from flinklint.rules.kept_state import ids_resting_on_default_parallelism
-
-    if not ids_resting_on_default_parallelism(graph).isdisjoint(
-        v.head.node for v in graph.vertices
-    ):
+    if not (graph.parallelism_overrides.value and _has_exact_ids(graph)):
         return
     # Both sit on the one setting, where only the first is kept.
     yield from _unmatched(job)
     for edge in graph.edges:
         yield from _uneven(job, edge)
+
+
+def _has_exact_ids(graph: JobGraph) -> bool:
+    resting = ids_resting_on_default_parallelism(graph)
+    return not graph.id_doubt and all(v.id and v.head.node not in resting for v in graph.vertices)
 
 
 def _unmatched(job: Job) -> Iterator[Finding]:
@@ -89,10 +87,8 @@ def _uneven(job: Job, edge: JobEdge) -> Iterator[Finding]:
     ends = (edge.source.producer, edge.target)
     before, after = (_overridden(job, vertex) for vertex in ends)
     was_even = ends[0].parallelism.value == ends[1].parallelism.value
-    if (
-        not (edge.partitioner.is_forward and was_even)
-        or same(before.value, after.value) is not False
-    ):
+    uneven = same(before.value, after.value) is False
+    if not (edge.partitioner.is_forward and was_even and uneven):
         return
     source, target = edge.stream_edge.source, edge.stream_edge.target
     yield report(

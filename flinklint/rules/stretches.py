@@ -32,7 +32,7 @@ class Stretch:
         self.pinned = pinned
         self.parallelism = self.nodes[0].parallelism
         self.has_source = any(not node.in_edges for node in nodes)
-        self.has_sink = any(not node.out_edges for node in nodes)
+        self.has_sink = any(Trait.SINK in node.traits or not node.out_edges for node in nodes)
         self.before: list[StreamNode] = []  # what is rebalanced into it
         self.after: list[StreamNode] = []
 

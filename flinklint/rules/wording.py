@@ -51,6 +51,8 @@ def title(step: Step) -> str:
         step = next((part for part in parts if Trait.HIDDEN not in part.traits), parts[0])
     if isinstance(step, PhysicalTransformation) and Trait.SOURCE in step.traits:
         return code(f"Source: {step.name}")
+    if isinstance(step, PhysicalTransformation) and Trait.SINK | Trait.LEGACY in step.traits:
+        return code(f"Sink: {step.name}")
     if Trait.HIDDEN not in step.traits or not step.origin.label:
         return code(step.name)
     kind = "key extractor" if step.name == KEY_EXTRACTOR else "operator"

@@ -124,9 +124,10 @@ class TestProof:
         snippet = 'source("ids").assign_timestamps_and_watermarks(timed().with_idleness(MINUTE))\n'
         assert only(snippet, tmp_path).fix.changes_results
 
-    def test_a_clean_job_is_not_rebuilt(self, tmp_path):
-        job_file = read_snippet('source("ids").print()\n', tmp_path)._replace(reread=None)
-        assert findings_in(job_file, RULES) == []
+    def test_a_job_with_only_notes_is_not_rebuilt(self, tmp_path):
+        snippet = 'source("ids").set_parallelism(2).map(parse).key_by(key).process(Total())\n'
+        job_file = read_snippet(snippet, tmp_path)._replace(reread=None)
+        assert [each.fix for each in findings_in(job_file, RULES)] == [None, None]
 
     def test_rebuilds_are_bounded(self, tmp_path):
         snippet = "".join(PINNED.replace("ids", f"ids {number}") for number in range(30))
