@@ -44,6 +44,8 @@ _JAVA_OPTIONS = " ".join(
         ),
     ]
 )
+_JAVA_ENVIRONMENT = {"JAVA_TOOL_OPTIONS": _JAVA_OPTIONS}
+_REPOSITORY = Path(__file__).parents[1]
 # As in the configuration that Flink ships with.
 CLUSTER = {"parallelism.default": "1"}
 
@@ -53,9 +55,7 @@ flink_option = click.option(
 
 
 def home() -> Path:
-    return Path(
-        os.environ.get("FLINKLINT_FLINKS") or Path(__file__).parents[1] / ".flink"
-    ).resolve()
+    return Path(os.environ.get("FLINKLINT_FLINKS") or _REPOSITORY / ".flink").resolve()
 
 
 def python_with(version: str) -> Path:
@@ -85,9 +85,20 @@ def recorder(
     version: str, configuration: Mapping[str, str] = CLUSTER, jars: Sequence[str] = ()
 ) -> Recorder:
     python = str(python_with(version))
-    return Recorder(
-        python, configuration, list(map(jar, jars)), {"JAVA_TOOL_OPTIONS": _JAVA_OPTIONS}
-    )
+    return Recorder(python, configuration, list(map(jar, jars)), _JAVA_ENVIRONMENT)
+
+
+def run_in_pyflink(version: str, module: str, *arguments: str | Path, quiet: bool = False) -> int:
+    """Run a module of this repository under a release's Python; its exit status."""
+    python = python_with(version)
+    # Flink asks the `python` on the PATH where PyFlink's worker script is.
+    path = f"{python.parent}{os.pathsep}{os.environ['PATH']}"
+    return subprocess.run(
+        [python, "-B", "-m", module, *arguments],
+        cwd=_REPOSITORY,
+        env={**os.environ, **_JAVA_ENVIRONMENT, "PATH": path},
+        stdout=subprocess.DEVNULL if quiet else None,
+    ).returncode
 
 
 def _python_for(version: str) -> str:

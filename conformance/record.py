@@ -36,7 +36,16 @@ def write_record(script: Path, record: Data) -> None:
 
 
 def write_facts(script: Path, facts: ScriptFacts, version: str) -> None:
-    """The recorder's own output, with paths from the script's folder."""
+    """The recorder's own output, with no path of the machine that it ran on."""
+    for submission in facts["submissions"]:
+        graph = submission["stream_graph"]
+        for settings in (
+            submission["settings"],
+            graph["execution_settings"],
+            graph["checkpoint_settings"],
+        ):
+            for key in [key for key in settings if key.startswith("python.")]:
+                del settings[key]
     text = json.dumps(facts, separators=(",", ":")).replace(f'"{script.resolve().parent}/', '"./')
     script.with_suffix(f".facts-{version}.json").write_text(text + "\n", encoding="utf-8")
 

@@ -1,14 +1,11 @@
 """`python -m conformance.claims --flink VERSION`."""
 
-import os
-import subprocess
 import sys
 
 import click
 
-from conformance.claims.clauses import FOLDER
 from conformance.claims.graphs import compare_clauses
-from conformance.flinks import flink_option, python_with, recorder
+from conformance.flinks import flink_option, run_in_pyflink
 
 
 @click.command()
@@ -34,16 +31,7 @@ def _graphs_agree(flink: str) -> bool:
 
 
 def _runs_agree(flink: str) -> bool:
-    python = python_with(flink)
-    # Flink asks the `python` on the PATH where PyFlink's worker script is.
-    path = {"PATH": f"{python.parent}{os.pathsep}{os.environ['PATH']}"}
-    experiments = subprocess.run(
-        [python, "-B", "-m", "conformance.claims.experiments"],
-        cwd=FOLDER.parents[1],
-        env={**os.environ, **recorder(flink).environment, **path},
-        stdout=subprocess.DEVNULL,  # what the jobs print
-    )
-    return experiments.returncode == 0
+    return run_in_pyflink(flink, "conformance.claims.experiments", quiet=True) == 0
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """From the recorder's facts to a StreamGraph dump."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from flinklint.capture import observations
@@ -30,8 +31,6 @@ def build_dump(facts: ScriptFacts, cluster: Cluster, folder: Path) -> object:
         "format_version": FORMAT_VERSION,
         "flink_version": facts["flink_version"],
         "default_parallelism_stand_in": cluster.stand_in,
-        "failure": failure
-        and {"cause": first_line(failure), "call": sites.index(failure["stack"])},
         "calls": sites.entries,
         "jobs": jobs,
     }
@@ -77,9 +76,22 @@ class _JobWriter:
             "nodes": [nodes.describe(node) for node in facts],
             "steps": [steps.describe(step) for step in sorted(used)],
             "observations": self._observations(submission, steps, used),
+            "gaps": list(self._gaps(submission, history)),
             "job_graph": job_graph and describe_job_graph(job_graph, submission),
             "rejection": submission["rejection"],
         }
+
+    def _gaps(self, submission: SubmissionFacts, history: History) -> Iterator[Data]:
+        if self.cluster.stand_in and (reader := history.reader_of_cluster_parallelism()):
+            cause = (
+                "The script reads the default parallelism, for which it was given "
+                f"{self.cluster.stand_in}."
+            )
+            remedy = "If it computes with that, capture the job again with `-p`."
+            yield {"cause": cause, "remedy": remedy, "call": self.sites.index(reader["stack"])}
+        if submission is self.facts["submissions"][-1] and (failure := self.facts["failure"]):
+            cause = f"The script failed here, so later jobs may be missing: {first_line(failure)}"
+            yield {"cause": cause, "call": self.sites.index(failure["stack"])}
 
     def _observations(
         self, submission: SubmissionFacts, steps: Steps, used: set[int]

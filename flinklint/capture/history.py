@@ -61,6 +61,11 @@ class History:
         earlier = bisect_left(indexes, len(self.calls) if limit is None else limit)
         return self.calls[indexes[earlier - 1]] if earlier else None
 
+    def reader_of_cluster_parallelism(self) -> CallFacts | None:
+        setters = self._option_setters[options.DEFAULT_PARALLELISM.key]
+        before_any = self.calls[: min(setters, default=None)]
+        return next((call for call in before_any if call["method"] == "get_parallelism"), None)
+
 
 def is_table_call(call: CallFacts) -> bool:
     return call["owner"].removeprefix("Stream") in _TABLE_CLASSES

@@ -2,8 +2,11 @@
 
 import json
 import os
+import shutil
+import sys
 import tempfile
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -56,6 +59,11 @@ def capture_script(
     return Captured(
         dump, len(facts["submissions"]), facts["flink_version"], _warnings(facts, script)
     )
+
+
+def default_python() -> str:
+    """flinklint's own if that has PyFlink, else the one that would run the script."""
+    return sys.executable if find_spec("pyflink") else shutil.which("python") or sys.executable
 
 
 def _require_job(facts: ScriptFacts, script: Path, python: str) -> None:

@@ -1,7 +1,5 @@
 """`flinklint capture`."""
 
-import shutil
-import sys
 from pathlib import Path
 
 import click
@@ -27,7 +25,7 @@ _FILE = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Pat
 @click.option(
     "--python",
     metavar="PATH",
-    help="The interpreter that has the job's PyFlink. [default: `python` on the PATH]",
+    help="The job's interpreter. [default: flinklint's own if it has PyFlink, else `python`]",
 )
 @click.option(
     "--jar", "jars", type=_FILE, multiple=True, help="A connector, as for `flink run --jarfile`."
@@ -48,15 +46,14 @@ def capture(
     and the script goes on as if the job had ended without output.
     """
     from flinklint.analysis.workspace import Workspace
-    from flinklint.capture.script import capture_script
+    from flinklint.capture.script import capture_script, default_python
 
     refuse_to_overwrite(output, [script, *jars, *options.flink_conf])
     if arguments:
         options = options._replace(job_args=arguments)
     deployment = Workspace(options).project_for(script).deployment_for(script)
-    python = python or shutil.which("python") or shutil.which("python3") or sys.executable
     folder = output.resolve().parent if output else Path.cwd()
-    captured = capture_script(script, python, deployment, jars, folder)
+    captured = capture_script(script, python or default_python(), deployment, jars, folder)
     emit(captured.dump, output)
     for warning in captured.warnings:
         complain(warning, Level.WARNING)

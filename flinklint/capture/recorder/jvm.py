@@ -79,7 +79,7 @@ def _remembering(look_up: Callable[[Java, str], Java]) -> Callable[[Java, str], 
         # A class that is not there also comes as a package, and a later jar may bring it.
         is_package = isinstance(found, py4j.JavaPackage) and name.islower()
         if is_package or isinstance(found, (py4j.JavaClass, py4j.JavaMember)):
-            vars(owner)[name] = found
+            owner.__dict__[name] = found
         return found
 
     return look_up_once

@@ -52,8 +52,6 @@ def read_jobs(dump: Value, files: ProjectFiles, deployment: Deployment) -> JobFi
             jobs.append(_read_job(entry, calls, deployment))
         except JobRejected as error:
             rejections.append(Rejection(error))
-    if jobs and (failure := dump.get("failure")):
-        jobs[-1] = jobs[-1]._replace(gaps=(*jobs[-1].gaps, _script_failure(failure, calls)))
     return JobFile(dump.place.path, jobs, rejections)
 
 
@@ -89,7 +87,7 @@ def _read_job(entry: Value, calls: Calls, deployment: Deployment) -> Job:
         job_graph,
         origin,
         deployment,
-        gaps=tuple(gaps),
+        gaps=(*gaps, *(_stated_gap(gap, calls) for gap in entry.items_of("gaps"))),
         observations=tuple(steps.observations(entry)),
         remarks=(SCRIPT_MOVED,) if calls.misplaced else (),
     )
@@ -162,9 +160,6 @@ def _departures_from_flink(entry: Value, graph: JobGraph, origin: Origin) -> Ite
             yield Gap("Flink's own JobGraph in the dump has other vertices.", origin, remedy)
 
 
-def _script_failure(failure: Value, calls: Calls) -> Gap:
-    cause = redacted(failure["cause"].text())
-    return Gap(
-        f"The script failed while it was captured, so later jobs may be missing: {cause}",
-        calls.origin(failure.get("call"), Authority.OPERATOR, failure),
-    )
+def _stated_gap(gap: Value, calls: Calls) -> Gap:
+    origin, remedy = calls.origin(gap.get("call"), Authority.OPERATOR, gap), gap.get("remedy")
+    return Gap(redacted(gap["cause"].text()), origin, remedy.text() if remedy else "")

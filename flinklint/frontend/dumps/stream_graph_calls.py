@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from flinklint import limits
 from flinklint.files import ProjectFiles
 from flinklint.frontend.dumps.values import Value
 from flinklint.provenance.origin import Authority, Origin
@@ -48,7 +49,7 @@ class Calls:
         stack: tuple[Place, ...] = ()
         if index := entry.get("caller"):
             caller = self._call(index)
-            stack = (*caller.stack, *filter(None, [caller.place]))
+            stack = (*caller.stack, *filter(None, [caller.place]))[-limits.CALL_DEPTH :]
         return Origin(Authority.OPERATOR, self._place(entry), entry["name"].text(), stack)
 
     def _place(self, entry: Value) -> Place | None:

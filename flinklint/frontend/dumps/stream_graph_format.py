@@ -17,9 +17,9 @@ FIELDS = {
     kind: frozenset(names.split())
     for kind, names in {
         "dump": "$schema format format_version flink_version default_parallelism_stand_in "
-        "failure calls jobs",
+        "calls jobs",
         "job": "name type dynamic exchange_mode call configuration set_by slot_group_resources "
-        "nodes steps observations job_graph rejection",
+        "nodes steps observations gaps job_graph rejection",
         "node": f"{_SETTINGS} inputs outputs description steps co_location_group buffer_timeout "
         "min_resources preferred_resources slot_memory operator_memory_weight",
         "step": f"{_SETTINGS} overwritten forward",
