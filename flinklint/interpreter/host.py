@@ -32,8 +32,9 @@ class Model:
     The script reads public attributes and properties, and calls methods, static methods and
     constructors; arguments that do not bind are a TypeError in the script. Operators, `[]`, `len`,
     `str`, calls, `with` and iteration reach the dunder methods (`__iter__` must give a finite
-    iterator; without it the items are unknown). The script can subclass a model and use it in
-    `isinstance`. It reaches no name that starts with `_`, and what it assigns is kept apart.
+    iterator; without it the items are unknown, and unpacking asks `[]`). The script can subclass a
+    model and use it in `isinstance`. It reaches no name that starts with `_`, and what it assigns
+    is kept apart.
     """
 
     def _missing(self, name: str) -> object:

@@ -52,7 +52,7 @@ class Run(NamedTuple, Generic[H]):
     builder: str = ""
 
 
-class _Attempt(NamedTuple, Generic[H]):
+class Attempt(NamedTuple, Generic[H]):
     host: H
     machine: Machine
     failure: Failure | None
@@ -81,14 +81,14 @@ def variants(program: Program, make_host: Callable[[], H], entry: Entry) -> list
     return [_run(attempt, tried, kept, queue) for attempt in kept]
 
 
-def _first_attempt(program: Program, make_host: Callable[[], H], entry: Entry) -> _Attempt[H]:
+def _first_attempt(program: Program, make_host: Callable[[], H], entry: Entry) -> Attempt[H]:
     """A default that makes the script give up cannot be what it is run with: withdraw it."""
     first = attempt = evaluate_once(program, make_host(), entry)
     for _ in range(_MOST_WITHDRAWN):
         m, failure = attempt.machine, attempt.failure
         gave_up = failure.payload is None if failure else m.left_early or not m.progress
         doubts = [doubt for doubt in m.doubts if doubt.text not in m.withdrawn]
-        if not gave_up or not doubts:
+        if not gave_up or not doubts or program.steps <= 0:
             break
         suspect = ([doubt for doubt in doubts if doubt in m.empty_defaults] or doubts)[-1]
         attempt = evaluate_once(program, make_host(), entry, (), m.withdrawn | {suspect.text})
@@ -101,13 +101,13 @@ def evaluate_once(
     entry: Entry,
     plan: Plan = (),
     withdrawn: frozenset[str] = frozenset(),
-) -> _Attempt[H]:
+) -> Attempt[H]:
     m = Machine(program, host, Decisions(plan), withdrawn)
     token = DRIVER.set(MachineDriver(m))
     try:
         entry(m)
     except Raised as raised:
-        return _Attempt(host, m, _failure(m, raised))
+        return Attempt(host, m, _failure(m, raised))
     except LimitReached as limit:
         _stop(m, str(limit), limit.origin or m.origin())
     except RecursionError:
@@ -116,13 +116,13 @@ def evaluate_once(
         DRIVER.reset(token)
         program.steps = m.steps
         m.steps = limits.EVALUATION_STEPS  # for the questions that models ask after the run
-    return _Attempt(host, m, None)
+    return Attempt(host, m, None)
 
 
 def _stop(m: Machine, cause: str, origin: Origin) -> None:
-    if not m.progress and not m.decisions.plan:
+    if not (m.progress or m.decisions.plan or m.withdrawn):
         raise UnreadableInput(f"{cause.capitalize()}.", origin.place or m.place())
-    m.progress += 1  # so that the variant is kept
+    m.progress_at_last_fork = -1  # it may have gone on, so it is no dead end
     m.host.approximated(cause, origin)
 
 
@@ -138,9 +138,7 @@ def _failure(m: Machine, raised: Raised) -> Failure | None:
     return Failure(exception.cls.name, thrown.summary, thrown.origin, thrown.payload)
 
 
-def _run(
-    attempt: _Attempt[H], tried: set[Plan], kept: list[_Attempt[H]], left: list[Plan]
-) -> Run[H]:
+def _run(attempt: Attempt[H], tried: set[Plan], kept: list[Attempt[H]], left: list[Plan]) -> Run[H]:
     """The conditions are those whose other side is a variant too, or was not reached."""
     m = attempt.machine
     plans = [each.machine.decisions.plan for each in kept]

@@ -4,7 +4,7 @@ import pytest
 
 from flinklint.edits import Action, CallEdit
 from flinklint.provenance.place import Place
-from tests.support.toy_host import ROOT, Mapper, Mode, only, steps, write
+from tests.support.toy_host import ROOT, Mapper, Mode, Stream, only, steps, write
 
 
 def place(line, column, width=4):
@@ -80,6 +80,21 @@ def test_a_subclass_of_a_model_arrives_as_that_model():
 def test_whether_a_function_returns_a_constant(body, is_constant):
     run = only(f"class Key:\n  def get(self, x): {body}\nstep(Key())")
     assert run.driver.facts(run.host.steps[0], "get").constant is is_constant
+
+
+def test_a_fault_in_a_model_is_not_swallowed(monkeypatch):
+    monkeypatch.setattr(Stream, "refuse", lambda self: self.nonsense)
+    with pytest.raises(AttributeError, match="nonsense"):
+        only("try:\n  sorted([1, 2], key=lambda _: start().refuse())\nexcept Exception: pass")
+
+
+def test_a_use_of_a_library_that_its_model_lacks_is_unknown():
+    assert steps("import re\nstep(re.split(',', 'a,b,c', maxsplit=1))") == ["?"]
+
+
+def test_a_model_that_cannot_be_iterated_is_unpacked_by_index(monkeypatch):
+    monkeypatch.setattr(Stream, "__getitem__", lambda self, index: index, raising=False)
+    assert steps("a, b = start()\nstep((a, b))") == [(0, 1)]
 
 
 def test_a_method_that_the_script_patches_is_used():

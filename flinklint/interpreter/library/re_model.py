@@ -60,6 +60,8 @@ class Pattern(LibraryObject):
         return super().attribute(m, name)
 
     def _apply(self, m: Machine, name: str, text: object) -> object:
+        if isinstance(text, Unknown):
+            return m.derive(name, text, self.pattern, self.flags)
         result = getattr(self._compiled(m, text), name)(bare(text))
         marks = marks_of([text])
         return Match(result, marks) if isinstance(result, re.Match) else mark_all(result, marks)

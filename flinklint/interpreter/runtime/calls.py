@@ -73,11 +73,20 @@ def _call_builtin(m: Machine, builtin: Builtin, args: Args, keywords: Keywords) 
         return builtin.function(m, *args, **keywords)
     except Indefinite as end:
         return Derived("call", (end.rest, *args))
-    except (*NATIVE_FAULTS, AssertionError, OSError):
-        return unmodelled(m, args, keywords)
+    except (*NATIVE_FAULTS, AssertionError, OSError) as fault:
+        if _arose_in_callback(fault):
+            raise
+        return _unmodelled(m, args, keywords)
 
 
-def unmodelled(m: Machine, args: Args, keywords: Keywords) -> object:
+def _arose_in_callback(fault: Exception) -> bool:
+    """A fault in what a library calls, such as a whole job under click, is flinklint's own."""
+    from traceback import walk_tb
+
+    return any(frame.f_code is call.__code__ for frame, _ in walk_tb(fault.__traceback__))
+
+
+def _unmodelled(m: Machine, args: Args, keywords: Keywords) -> object:
     """A use of a library that its model does not cover is like a call of unreadable code."""
     values = [*args, *keywords.values()]
     culprit = next((value for value in values if isinstance(value, Unknown)), m.unknown())

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from typing import TYPE_CHECKING
 
-from flinklint.interpreter.host import ABSENT
+from flinklint.interpreter.host import ABSENT, Model
 from flinklint.interpreter.paths.branching import WHOLE, spread
 from flinklint.interpreter.runtime.operators import BINARY, binary
 from flinklint.interpreter.runtime.setting import set_attribute
@@ -48,7 +48,8 @@ def _unpack(m: Machine, targets: list[ast.expr], value: object) -> None:
         return
     values = m.items(value)
     if isinstance(values, Unknown):
-        values = [m.derive("item", values, index) for index in range(len(targets))]
+        source = value if isinstance(value, Model) else values  # it may know its items by index
+        values = [get_item(m, source, index) for index in range(len(targets))]
     else:
         star = next((at for at, each in enumerate(targets) if isinstance(each, ast.Starred)), None)
         if star is not None and len(values) >= len(targets) - 1:
