@@ -4,18 +4,24 @@ import functools
 from collections.abc import Sequence
 
 from flinklint.diff.key_groups import Clash, Conflict, key_groups
-from flinklint.diff.remedies import Concern, Remedies, find_remedies, hash_call, takes_uid_hash
+from flinklint.diff.remedies import Concern, Remedies, find_remedies, hash_call
 from flinklint.diff.restore import Restore
 from flinklint.diff.states import State, has_volatile_uid
 from flinklint.edits import Action, CallEdit
 from flinklint.findings import Fix
 from flinklint.generator.operators import Trait
+from flinklint.rules.restoring import takes_uid_hash
 from flinklint.rules.wording import code, joined, sentence
 
 _PHRASES = {
     Action.APPEND: "add `.{call}` after `{method}` at {where}",
     Action.REPLACE: "change `{method}` at {where} to `.{call}`",
     Action.REMOVE: "remove `{method}` at {where}",
+}
+_WITHOUT_EDIT = {
+    Clash.CHANGED: "Set the max parallelism to {}.",
+    Clash.OUTGROWN: "Keep the parallelism at {} or below.",
+    Clash.MIXED: "Keep its chain as it was, so that it gets its {} key groups.",
 }
 
 
@@ -38,12 +44,8 @@ class Advice:
         )
 
     def for_conflict(self, conflict: Conflict) -> str:
-        groups = key_groups(conflict.saved)
-        remedy = self._proven(conflict.saved, "the savepoint fits") or (
-            f"Keep the parallelism at {groups} or below."
-            if conflict.clash is Clash.OUTGROWN
-            else f"Set the max parallelism to {groups}."
-        )
+        plain = _WITHOUT_EDIT[conflict.clash].format(key_groups(conflict.saved))
+        remedy = self._proven(conflict.saved, "the savepoint fits") or plain
         return f"{remedy} Any other number of key groups needs a start without state."
 
     def fix_for(self, concern: Concern) -> Fix | None:
@@ -77,7 +79,7 @@ class Advice:
 def _without_edit(state: State) -> str:
     if state.old and state.old.uid:
         return f"Give it back the uid {code(state.old.uid)}."
-    if takes_uid_hash(state.part):
+    if takes_uid_hash(state.part.traits):
         why = "No call was found at which `set_uid_hash` reaches this operator alone."
     elif Trait.SOURCE in state.part.traits:
         why = "With `set_uid_hash` the job would start, but the source would forget what it read."

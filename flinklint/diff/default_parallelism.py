@@ -4,11 +4,10 @@ Graphs are built for a P that equals no number in the script. Where it does equa
 and IDs move; and where it passes a max parallelism, key groups run out.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from flinklint.diff.restore import Restore
-from flinklint.diff.states import State
 from flinklint.findings import Finding, Level
 from flinklint.generator.parallelism import LOWEST_DERIVED_MAX_PARALLELISM, P
 from flinklint.job import Job
@@ -39,24 +38,19 @@ def uses_default_parallelism(job: Job) -> bool:
     return any(node.parallelism.value is P for node in job.graph.stream_graph.nodes)
 
 
-def dependence_of(restore: Restore, counts: Callable[[State], bool]) -> Dependence | None:
-    """None if the restore goes wrong for every P, or for none. Only a loss that `counts` does."""
-
-    def goes_wrong(one: Restore) -> bool:
-        return any(map(counts, one.losses)) or any(each.is_certain for each in one.conflicts)
-
+def dependence_of(restore: Restore) -> Dependence | None:
+    """None if the restore goes wrong for every P, or for none."""
     if not any(uses_default_parallelism(side.job) for side in (restore.old, restore.new)):
         return None
-    in_general = goes_wrong(restore)
     differing = {
         width: other
         for width, other in _at_other_parallelisms(restore)
-        if goes_wrong(other) != in_general
+        if other.goes_wrong != restore.goes_wrong
     }
     if not differing:
         return None
     widths = joined(map(str, differing), "or")
-    if in_general:
+    if restore.goes_wrong:
         return Dependence(restore, f"At any but {widths}")
     return Dependence(next(iter(differing.values())), f"At {widths}")
 
@@ -65,7 +59,7 @@ def _at_other_parallelisms(restore: Restore) -> Iterator[tuple[int, Restore]]:
     for width in sorted(_turning_points(restore))[:_MOST_TRIED]:
         old, new = (side.rebuilt(parallelism=width) for side in (restore.old, restore.new))
         if old and new and _can_run(old.job) and _can_run(new.job):
-            yield width, Restore(old, new)
+            yield width, Restore(old, new, restore.dropped)
 
 
 def _turning_points(restore: Restore) -> set[int]:

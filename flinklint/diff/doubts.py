@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from flinklint.diff.advice import Advice
-from flinklint.diff.key_groups import Clash, Conflict, key_groups
 from flinklint.diff.restore import Restore
 from flinklint.diff.states import Fate
 from flinklint.findings import Finding, Level
 from flinklint.frontend.gaps import graph_gaps
+from flinklint.generator.job_graph import JobVertex
 from flinklint.job import Form, Gap, Job
 from flinklint.rules import incomplete_analysis
 from flinklint.rules.evidence import Mark, report
@@ -17,7 +16,7 @@ _TRY = "Try the restore on a test cluster before you deploy."
 _CAPTURE = "Compare dumps from `flinklint capture`, or try the restore on a test cluster."
 
 
-def doubts_about(restore: Restore, advice: Advice) -> Iterator[Finding]:
+def doubts_about(restore: Restore) -> Iterator[Finding]:
     job = restore.new.job
     unknown = [state for state in restore.states if state.fate is Fate.UNKNOWN]
     if unknown:
@@ -29,9 +28,9 @@ def doubts_about(restore: Restore, advice: Advice) -> Iterator[Finding]:
         marks = [(gap.origin, "")] if gap in job.gaps else []
         text = f"whether all state restores: the graph changed, and is incomplete. {gap.cause[:-1]}"
         yield _cannot_tell(job, text, marks, gap.remedy or _TRY)
-    yield from (
-        _about_key_groups(job, each, advice) for each in restore.conflicts if not each.is_certain
-    )
+    for conflict in restore.conflicts:
+        if not conflict.is_certain:
+            yield _about_key_groups(job, conflict.vertex)
 
 
 def _cannot_tell(job: Job, what: str, marks: Sequence[Mark], remedy: str) -> Finding:
@@ -61,16 +60,8 @@ def _gaps_that_matter(restore: Restore) -> Iterator[Gap]:
             yield from (gap for gap in job.gaps if gap not in harmless)
 
 
-def _about_key_groups(job: Job, conflict: Conflict, advice: Advice) -> Finding:
-    head, groups = conflict.vertex.head.node, key_groups(conflict.saved)
-    limit = conflict.vertex.max_parallelism
-    if conflict.clash is Clash.UNKNOWN:
-        text = f"whether {title(head)} keeps its max parallelism: that depends on an unknown value"
-        marks = [(limit.origin if limit else head.origin, "")]
-        return _cannot_tell(job, text, marks, "Supply it with `--env` or `--job-args`.")
-    text = (
-        f"whether {title(head)} keeps its {groups} key groups: its chain sets no max parallelism, "
-        "another operator in it brings a different one, and Flink keeps whichever it sees last"
-    )
-    finding = _cannot_tell(job, text, [(head.origin, "")], advice.for_conflict(conflict))
-    return finding._replace(fix=advice.fix_for(conflict.saved))
+def _about_key_groups(job: Job, vertex: JobVertex) -> Finding:
+    head, limit = vertex.head.node, vertex.max_parallelism
+    text = f"whether {title(head)} keeps its max parallelism: that depends on an unknown value"
+    marks = [(limit.origin if limit else head.origin, "")]
+    return _cannot_tell(job, text, marks, "Supply it with `--env` or `--job-args`.")

@@ -1,7 +1,7 @@
 """What goes wrong in a restore, as findings. All their places are in the new revision."""
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from flinklint.diff.advice import Advice
 from flinklint.diff.causes import Causes
@@ -20,14 +20,14 @@ _MISPLACED = "Flink does not notice: it starts the job with the state in the wro
 
 
 class Findings:
-    def __init__(self, restore: Restore, advice: Advice) -> None:
+    def __init__(self, restore: Restore) -> None:
         self._restore = restore
-        self._advice = advice
+        self._advice = Advice(restore)
         self._job = restore.new.job
 
-    def of_losses(self, losses: Sequence[State]) -> Iterator[tuple[Finding, list[State]]]:
+    def of_losses(self) -> Iterator[tuple[Finding, list[State]]]:
         """One for each call: a sink's writer and committer go together, as do removed operators."""
-        for states in grouped(losses, self._call_of):
+        for states in grouped(self._restore.losses, self._call_of):
             yield self._loss(states), states
 
     def of_conflicts(self) -> Iterator[Finding]:
@@ -106,6 +106,10 @@ class Findings:
         saved = f"{groups}" if configured_max(first.saved) else f"{groups}, which Flink derived"
         if first.clash is Clash.CHANGED and limit:
             now = f"max parallelism {limit.value}, but the savepoint has {saved}"
+        elif first.clash is Clash.MIXED:
+            now = (
+                f"the max parallelism of another operator in its chain, but was saved with {saved}"
+            )
         else:
             width = first.vertex.running_parallelism.value
             now = f"parallelism {width}, above the savepoint's max parallelism of {saved}"
@@ -114,7 +118,7 @@ class Findings:
             max_parallelism_changed.NAME,
             Level.ERROR,
             sentence(f"{joined(map(title, heads))} would run with {now}."),
-            [(_setting_behind(first), "set here"), *((head.origin, "") for head in heads)],
+            [(_setting_behind(first), ""), *((head.origin, "") for head in heads)],
             cost="The restore fails, even with `--allowNonRestoredState`.",
             remedy=self._advice.for_conflict(first),
             fix=self._advice.fix_for(first.saved),
@@ -123,6 +127,7 @@ class Findings:
 
 
 def _setting_behind(conflict: Conflict) -> Origin:
-    limit = conflict.vertex.max_parallelism
-    changed = conflict.clash is Clash.CHANGED
-    return limit.origin if changed and limit else conflict.vertex.running_parallelism.origin
+    vertex = conflict.vertex
+    if conflict.clash is Clash.OUTGROWN:
+        return vertex.running_parallelism.origin
+    return vertex.max_parallelism.origin if vertex.max_parallelism else vertex.head.node.origin

@@ -4,6 +4,8 @@ Every operator is saved with its vertex's max parallelism, whether or not it hol
 with none of its own takes over the saved one.
 """
 
+import math
+import struct
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from enum import Enum, auto
@@ -22,7 +24,7 @@ class Clash(Enum):
     CHANGED = auto()  # the vertex is configured with another number than was saved
     OUTGROWN = auto()  # it has more subtasks than there are saved key groups
     UNKNOWN = auto()  # an unknown value decides whether the numbers agree
-    MIXED = auto()  # its operators bring different numbers, and Flink keeps the last it looks at
+    MIXED = auto()  # Flink keeps the number of the last operator it looks at, not the head's
 
 
 class Conflict(NamedTuple):
@@ -34,7 +36,7 @@ class Conflict(NamedTuple):
 
     @property
     def is_certain(self) -> bool:
-        return self.clash in (Clash.CHANGED, Clash.OUTGROWN)
+        return self.clash is not Clash.UNKNOWN
 
 
 def key_groups(vertex: JobVertex) -> int | Unknown:
@@ -87,9 +89,18 @@ def _mixed(vertex: JobVertex, restored: Mapping[StreamConfig, StreamConfig]) -> 
     head = vertex.head
     if configured_max(vertex) or Trait.KEYED not in head.node.traits or head not in restored:
         return []
-    numbers = {
-        comparable(Setting(key_groups(restored[each].vertex if each in restored else vertex)))
-        for each in vertex.operators
-        if each.id or each in restored
-    }
-    return [Conflict(Clash.MIXED, vertex, restored[head].vertex)] if len(numbers) > 1 else []
+    if not all(operator.id for operator in vertex.operators):
+        return []
+    last = max(vertex.operators, key=lambda each: (_bucket(each), each is head))
+    taken = key_groups(restored[last].vertex if last in restored else vertex)
+    saved = restored[head].vertex
+    agree = comparable(Setting(taken)) == comparable(Setting(key_groups(saved)))
+    return [] if agree else [Conflict(Clash.MIXED, vertex, saved)]
+
+
+def _bucket(operator: StreamConfig) -> int:
+    """Its position in the Java HashMap from which Flink takes the operators of a vertex."""
+    words = struct.unpack(">4I", bytes.fromhex(operator.id or ""))
+    code: int = words[0] ^ words[1] ^ words[2] ^ words[3]
+    capacity = 1 << (math.ceil(len(operator.vertex.operators) / 0.75) - 1).bit_length()
+    return (code ^ code >> 16) % capacity

@@ -19,6 +19,8 @@ _UNCERTAIN = Trait.GENERIC | Trait.OPAQUE | Trait.PLANNED
 class Part:
     """One step of an operator. The first part `leads`: the ID, the uid and the state are its."""
 
+    position: int  # in its outline; the same in every build of one script
+
     def __init__(self, step: Step, operator: StreamConfig, leads: bool) -> None:
         self.step = step
         self.name = step.name
@@ -74,6 +76,8 @@ class Outline:
                 part.inputs.append(upstream)
                 flow.add_edge(upstream, part)
         self.parts = list(nx.lexicographical_topological_sort(flow, key=_creation))
+        for position, part in enumerate(self.parts):
+            part.position = position
         self.leaders = [part for part in self.parts if part.leads]
 
     def leader(self, node: StreamNode) -> Part:

@@ -14,7 +14,7 @@ from flinklint.edits import Action, CallEdit
 from flinklint.generator.job_graph import JobVertex, StreamConfig
 from flinklint.generator.operators import Trait
 from flinklint.provenance.unknown import Unknown
-from flinklint.rules.restoring import assign_states
+from flinklint.rules.restoring import assign_states, takes_uid_hash
 
 # The old operator or vertex that an edit is for. Those stay the same from one rebuild to the next.
 Concern = StreamConfig | JobVertex
@@ -32,13 +32,6 @@ class Remedies(NamedTuple):
     @property
     def edits(self) -> tuple[CallEdit, ...]:
         return tuple(dict.fromkeys(edit for own in self.by_concern.values() for edit in own))
-
-
-def takes_uid_hash(part: Part) -> bool:
-    """A uid hash does not reach a source's enumerator, and a Sink V2 refuses one."""
-    if part.traits & (Trait.SOURCE | Trait.SINK) and Trait.LEGACY not in part.traits:
-        return False
-    return not part.traits & (Trait.HIDDEN | Trait.INTERNAL)
 
 
 def find_remedies(restore: Restore) -> Remedies:
@@ -65,7 +58,7 @@ def _search(restore: Restore, steps: Sequence[Callable[[Restore], Proposals]]) -
         tried = tried._replace(by_concern=by_concern)
         if (edited := restore.new.rebuilt(tried.edits)) is None:
             break
-        restore = Restore(restore.old, edited)
+        restore = Restore(restore.old, edited, restore.dropped)
         left = _troubles(restore)
         if left <= troubles and troubles - left > best.mended:
             best = tried._replace(mended=troubles - left)
@@ -87,7 +80,7 @@ def _moved(restore: Restore) -> Iterator[tuple[Part, Part, State]]:
 
 
 def _undoings(restore: Restore) -> Proposals:
-    stuck = [(old, new) for old, new, _ in _moved(restore) if not takes_uid_hash(new)]
+    stuck = [(old, new) for old, new, _ in _moved(restore) if not takes_uid_hash(new.traits)]
     causes = Causes(restore.pairing)
     for old, new in stuck:
         if old.uid is None:
@@ -102,7 +95,12 @@ def _uid_hashes(restore: Restore) -> Proposals:
     calls = Counter(part.origin.place for part in leaders if Trait.HIDDEN not in part.traits)
     for old, new, _ in _moved(restore):
         place, present = new.origin.place, new.node.uid_hash
-        if old.id and new.operator.user_id != old.id and takes_uid_hash(new) and calls[place] == 1:
+        if (
+            old.id
+            and new.operator.user_id != old.id
+            and takes_uid_hash(new.traits)
+            and calls[place] == 1
+        ):
             if present and present.origin.place:
                 yield old.operator, CallEdit(Action.REPLACE, present.origin.place, hash_call(old))
             elif place:
@@ -115,8 +113,8 @@ def hash_call(old: Part) -> str:
 
 def _rival_uids(restore: Restore) -> Proposals:
     """An operator that has come by another's old ID needs one of its own, or it takes the state."""
-    for old, _, state in _moved(restore):
-        rival = state.heir
+    for old, new, state in _moved(restore):
+        rival = state.heir if new.operator.user_id == old.id else None
         if rival and rival.origin.place and rival.id and Trait.HIDDEN not in rival.traits:
             call = f'uid("{rival.origin.label or "operator"}-{rival.id[:6]}")'
             if rival.node.uid and rival.node.uid.origin.place:
@@ -143,7 +141,7 @@ def _for_a_dump(restore: Restore) -> Remedies:
     """There is no script to edit, but what uid hashes would do can still be worked out."""
     hashed = {}
     for old, new, _ in _moved(restore):
-        if takes_uid_hash(new):
+        if takes_uid_hash(new.traits):
             hashed[new.operator] = copy.copy(new.operator), old.operator
             hashed[new.operator][0].user_id = old.id
     operators = restore.new.job.graph.operators.values()

@@ -62,7 +62,8 @@ def trace_states(
         state = _trace(part, pairing, handovers.get(part.operator), changed)
         if state.is_loss and (holds_state is None or (hides_operators and not state.new)):
             state = State(Fate.UNKNOWN, part, state.new)
-        if holds_state or state.fate is not Fate.KEPT:
+        evident = holds_state and (part.id or old.job.form.has_settings)
+        if evident or state.fate is not Fate.KEPT:
             yield state
         traced.add(state.new)
     for part in new.leaders:

@@ -98,7 +98,9 @@ class Trial:
     def _compare_state(self, edited: Workspace) -> None:
         after = {file.path: file for file in job_files_in(self._request, edited).job_files}
         for before in self._originals:
-            if before.path not in after or moved_state(before, after[before.path]) != ():
+            if before.failures or before.path not in after:
+                raise Unsafe  # nothing is known about the state of a job that could not be built
+            if moved_state(before, after[before.path]) != ():
                 raise Unsafe
 
 

@@ -104,6 +104,18 @@ class TestAcknowledging:
     def test_another_name_does_not_do(self, tmp_path):
         assert compared(tmp_path, NAMED, STATELESS, "--allow-drop", "ids")[0] == 1
 
+    def test_the_remedy_for_another_loss_leaves_a_drop_alone(self, tmp_path):
+        old = PRINTED.replace(".uid('ids')", "")
+        _, report = compared(tmp_path, old, PRINTED, "--allow-drop", "Source: ids")
+        (finding,) = report["findings"]
+        assert finding["remedy"].startswith("Add `.set_uid_hash(")
+
+    def test_one_pass_of_a_loop_does_not_stand_for_the_others(self, tmp_path):
+        loop = script("for name in 'ab':\n    numbers(name).uid(name).key_by(abs).map(str).print()")
+        new = loop.replace("print()", "print().set_parallelism(1)")
+        first = compared(tmp_path, loop, new)[1]["jobs"][0]["state"][0]["old"]["id"]
+        assert compared(tmp_path, loop, new, "--allow-drop", first)[0] == 1
+
     def test_by_a_comment(self, tmp_path):
         assert compared(tmp_path, NAMED, self.COMMENTED)[0] == 0
 
@@ -164,7 +176,8 @@ class TestInexactIds:
     def test_execution_plans(self, tmp_path):
         write(tmp_path, {"a.json": plan(2, 2, 2), "b.json": plan(2, 1, 2)})
         assert verdicts(diff(tmp_path, "a.json", "b.json")[1]) == ["cannot_tell"]
-        assert verdicts(diff(tmp_path, "a.json", "a.json")[1]) == ["unchanged"]
+        (same,) = diff(tmp_path, "a.json", "a.json")[1]["jobs"]
+        assert (same["verdict"], same["state"]) == ("unchanged", [])
 
 
 class TestDefaultParallelism:

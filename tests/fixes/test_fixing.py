@@ -64,6 +64,17 @@ def test_a_fix_in_a_helper_is_judged_by_jobs_that_were_not_named(tmp_path):
     assert "rebalance()" in fixed(tmp_path, files, "a.py")["common/steps.py"]
 
 
+def test_so_it_is_by_a_job_that_could_not_be_built(tmp_path):
+    unbuilt = job("from common.steps import enrich\nenrich(ids).print()\nraise KeyError")
+    files = {"common/steps.py": HELPER, "a.py": USER, "b.py": unbuilt}
+    assert fixed(tmp_path, files, "a.py") == files
+
+
+def test_a_script_on_standard_input_gets_a_patch(tmp_path):
+    result = run(write(tmp_path, {}), "check", "--diff", "-", stdin=BAD)
+    assert f"+{EXPLICIT.splitlines()[-2]}" in result.stdout
+
+
 def test_one_fix_that_is_held_back_does_not_stop_the_others(tmp_path):
     both = BAD.replace("env.execute", DROPPED_UID.splitlines()[-2] + "\nenv.execute")
     fixed(tmp_path, {"job.py": both}, "--ignore", "missing-uid")
