@@ -41,7 +41,7 @@ def run_check(
     """Raises UsageError for a missing path, bad settings or a bad baseline."""
     examine_one = partial(examine, workspace=workspace, digest=partial(_check_file, policy))
     parts = surveys(request, workspace, Examiner(examine_one, workers, progress))
-    settings = run_settings(request, workspace)
+    settings = _run_settings(request, workspace)
     sieve = Sieve(workspace, policy)
     examined = [item for survey in parts for item in _sift(survey, sieve)]
     checked = [item.result for item in examined if item.result]
@@ -62,7 +62,7 @@ def run_check(
     return report
 
 
-def run_settings(request: Request, workspace: Workspace) -> Settings:
+def _run_settings(request: Request, workspace: Workspace) -> Settings:
     """What holds for a run as a whole comes from the settings nearest to its first path."""
     first = real_path(next(iter(request.paths), "."))
     project = workspace.project_for(first)

@@ -18,9 +18,9 @@ _STATEMENT = (
 
 def names_of_module(path: str) -> Iterator[tuple[str, str]]:
     """Each name that the module has from some folder, with that folder. The shortest is first."""
-    parts = path.removesuffix(".py").removesuffix(os.sep + "__init__").split(os.sep)
+    parts = _parts(path.removesuffix(".py").removesuffix(os.sep + "__init__"))
     for start in reversed(range(len(parts))):
-        yield "/".join(parts[start:]), os.sep.join(parts[:start])
+        yield "/".join(parts[start:]), "/".join(parts[:start]).replace("/", os.sep)
 
 
 def import_lines(content: bytes) -> bytes:
@@ -47,8 +47,12 @@ def words_in(lines: bytes) -> list[bytes]:
 def imported_names(path: str, lines: bytes) -> frozenset[str]:
     """The names of all modules that a file's `import_lines` may load."""
     code = re.sub(rb"#[^\r\n]*|\\\r?\n|^\xef\xbb\xbf", b" ", lines)
-    folders = path.split(os.sep)[:-1]
+    folders = _parts(path)[:-1]
     return frozenset(name for dotted in _dotted_names(code) for name in _names_in(dotted, folders))
+
+
+def _parts(path: str) -> list[str]:
+    return path.replace(os.sep, "/").split("/")
 
 
 def _closing_bracket(content: bytes, start: int) -> int:

@@ -99,11 +99,14 @@ class Survey(Generic[T]):
         yield from (path for path, kind in self._named.items() if kind is Kind.OTHER)
 
     def _modules_in_jobless_folders(self) -> Iterator[Path]:
+        """A folder of helpers stands for its jobs too, unless it is no part of the project."""
+        root = self.project.files.root
         entries = [path for path in self._examined if self._role(path) is Role.ENTRY]
-        for folder in self._folders - {self.project.files.root}:
+        for folder in self._folders - {root}:
             is_jobless = not any(path.is_relative_to(folder) for path in entries)
             if is_jobless and self._importers.has_jobs():
-                yield from map(Path, self._discovery.under(folder).scripts)
+                own = set(self._discovery.under(root).scripts)
+                yield from map(Path, own.intersection(self._discovery.under(folder).scripts))
 
     def _take_users_of(self, helpers: set[Path]) -> None:
         if not helpers:

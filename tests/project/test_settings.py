@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from flinklint.errors import UsageError
 from flinklint.files import OverlaidFiles, ProjectFiles
 from flinklint.findings import Level
+from flinklint.generator import options
 from flinklint.project.job_options import JobOptions
 from flinklint.project.project import Project
 from tests.support.cli import REPOSITORY, write
@@ -81,6 +82,16 @@ def test_each_source_ranks_above_the_one_before(tmp_path):
     assert values(found.deployment_for(tmp_path / "job.py"))["c"] == "base"
 
 
+def test_paths_may_be_written_as_on_windows(tmp_path):
+    text = r"""
+        [[overrides]]
+        paths = ['.\jobs\live\']
+        flink-conf = 'deploy\config.yaml'
+    """
+    found = project(tmp_path, {"flinklint.toml": text, "deploy/config.yaml": "a: b"})
+    assert values(found.deployment_for(tmp_path / "jobs/live/job.py")) == {"a": "b"}
+
+
 def test_a_value_remembers_its_line(tmp_path):
     text = '# parallelism = 1\nparallelism = 2\n\n[[overrides]]\npaths = "a.py"\nparallelism = 3'
     found = project(tmp_path, {"flinklint.toml": text})
@@ -126,10 +137,9 @@ def test_bad_settings_name_the_place_and_the_cause(tmp_path, text, message):
 
 def test_flink_conf_is_read_as_flink_reads_it_and_not_as_yaml(tmp_path):
     text = "\ufeffenv.java.opts: -Da=b: c\r\n# no: 1\r\npipeline.operator-chaining: false # why\r\n"
-    assert values(deployed_by(tmp_path, "flink-conf.yaml", text)) == {
-        "env.java.opts": "-Da=b: c",
-        "pipeline.operator-chaining.enabled": "false",
-    }
+    deployment = deployed_by(tmp_path, "flink-conf.yaml", text)
+    assert values(deployment)["env.java.opts"] == "-Da=b: c"
+    assert deployment.configuration.get(options.CHAINING).value is False
 
 
 @pytest.mark.parametrize(

@@ -80,11 +80,12 @@ def test_sql_and_a_full_stream_graph_fit_the_schema(validator, tmp_path):
         CREATE TABLE b (n INT) WITH ('connector' = 'print', 'sink.parallelism' = '2');
         INSERT INTO b SELECT n FROM a;
     """
-    dump = min((REPOSITORY / "fixtures").rglob("*.stream-graph.json"))
+    dump = REPOSITORY / "fixtures/capture/by_hand.json"
     for name, content in {"job.sql": sql, "dump.json": dump.read_bytes()}.items():
         document = log(write(tmp_path, {name: content}), name, "--slots", "1", "-p", "4")
         validator.validate(document)
         assert "slots-exceeded" in [result["ruleId"] for result in document["runs"][0]["results"]]
+    validator.validate(log(REPOSITORY, "fixtures/capture/orders.v1.json"))
 
 
 def test_what_github_requires_is_never_empty(tmp_path):
