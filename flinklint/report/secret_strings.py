@@ -98,6 +98,9 @@ def _named_values(node: ast.AST) -> Iterator[tuple[str, ast.AST]]:
             yield from zip(map(_name_of, keys), values, strict=True)
         case ast.Call(_, [ast.Constant(str(key)), *rest], keywords) if " " not in key:
             yield from ((key, value) for value in (*rest, *keywords))
+        case ast.Compare(left, _, others):
+            named = left.args[0] if isinstance(left, ast.Call) and left.args else left
+            yield from ((_name_of(named), value) for value in others)
         case ast.arguments():
             parameters = [*node.posonlyargs, *node.args, *node.kwonlyargs]
             defaults = [*node.defaults, *node.kw_defaults]

@@ -29,6 +29,7 @@ from flinklint.report.masking import masked_python, masked_text
         "名前 = ids.map(Lookup('hunter2')).set_parallelism(2)",
         "ids.map(lambda n: get('https://me:hunter2@example.org'))",
         "ids.print()  # password: hunter2",
+        "os.getenv('DB_PASSWORD') == 'hunter2' or args.token != 'hunter2'",
         "syntax(error, 'hunter2",
     ],
 )
