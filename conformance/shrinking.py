@@ -57,7 +57,8 @@ def _merged(job: Job, successes: Sequence[Job]) -> Iterator[Job]:
 
 def _without(job: Job, dropped: set[str]) -> Job:
     """Whatever needs a dropped statement goes too."""
-    kept, defined = [], set()
+    kept = []
+    defined: set[str] = set()
     for statement in job:
         made, _, expression = statement.rpartition(" = ")
         if statement not in dropped and defined.issuperset(_VARIABLE.findall(expression)):

@@ -129,6 +129,10 @@ def test_every_socket_is_on_the_loopback_interface(tmp_path):
     ("body", "message"),
     [
         ("ids.set_parallelism(0)", "job.py:8: The script failed before it submitted a job."),
+        (
+            "env = type(env).get_execution_environment()\nenv.from_collection([1], None).forward().print()\nenv.execute()",
+            "Give the real one with -p.",
+        ),
         ("raise SystemExit(3)", "SystemExit: 3"),
         ("ids.print(", "SyntaxError"),
         ("ids.print()", "The script ended without submitting a job."),

@@ -23,6 +23,7 @@ from flinklint.job import Deployment
 # Flink needs a number where no default parallelism is given. This one is above 1, fits the lowest
 # max parallelism that Flink derives, and is no number that a script would choose.
 STAND_IN = 113
+_STAND_IN_HINT = f"\n{STAND_IN} stands for the default parallelism. Give the real one with -p."
 
 
 class Captured(NamedTuple):
@@ -87,6 +88,7 @@ def _require_job(facts: ScriptFacts, script: Path, python: str) -> None:
         raise UsageError(
             f"{_where(failure, script)}: The script failed before it submitted a job.\n"
             + first_line(failure)
+            + (_STAND_IN_HINT if f"parallelism: {STAND_IN}" in failure["message"] else "")
         )
     if not facts["submissions"]:
         raise UsageError(

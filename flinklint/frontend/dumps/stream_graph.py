@@ -151,12 +151,13 @@ def _gaps_from_deployment(
 
 
 def _departures_from_flink(entry: Value, graph: JobGraph, origin: Origin) -> Iterator[Gap]:
-    remedy = "Unless the dump was edited, this is a fault in flinklint: please report it."
     if rejection := entry.get("rejection"):
+        remedy = "If the default parallelism is the reason, capture the job with `-p`."
         yield Gap(f"Flink rejected this job: {redacted(rejection.text())}", origin, remedy)
     elif flinks := entry.get("job_graph"):
         recorded = {vertex["id"].text() for vertex in flinks.items_of("vertices")}
         if recorded != {vertex.id for vertex in graph.vertices}:
+            remedy = "Unless the dump was edited, this is a fault in flinklint: please report it."
             yield Gap("Flink's own JobGraph in the dump has other vertices.", origin, remedy)
 
 
