@@ -140,10 +140,9 @@ class Importers:
                 yield path, folders
 
     def _naming(self, data: Collection[Path]) -> Iterator[str]:
-        """A path may be put together at run time, but hardly without one of these parts."""
-        parts = {os.fsencode(path.stem) for path in data}
-        for path in data:
-            parts.update(_as_in_a_string(path.suffix), _as_in_a_string(path.parent.name))
+        """A path may be put together at run time, but hardly without its suffix or its folder."""
+        names = {name for path in data for name in (path.suffix or path.name, path.parent.name)}
+        parts = {part for name in names for part in _as_in_a_string(name)}
         for script in self._scripts:
             if any(map(self._content(script).__contains__, parts)):
                 yield script
