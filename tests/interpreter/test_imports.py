@@ -25,6 +25,7 @@ SETUPTOOLS = '[tool.setuptools.packages.find]\nwhere = ["lib"]'
         ("N = 3\nfrom a import *", {"a.py": "__all__ = ['M']\nM = N = 0"}),
         ("from a import N", {"pyproject.toml": POETRY, "lib/a.py": "N = 3"}),
         ("from a import N", {"pyproject.toml": SETUPTOOLS, "lib/a.py": "N = 3"}),
+        ("from p import N", {"p/__init__.py": "from .a import M\nN = a.M", "p/a.py": "M = 3"}),
         ("import job\nN = 3", {}),
         ("import sys\nsys.path.insert(0, 'lib/x')\nfrom a import N", {"lib/x/a.py": "N = 3"}),
         ("from importlib import import_module\nN = import_module('a').N", {"a.py": "N = 3"}),

@@ -36,6 +36,8 @@ def few_steps(monkeypatch):
         '("a" * 10**5).replace("a", "a" * 10**5)',
         '("a" * 10**6).join(["b"] * 10**4)',
         'str(["a" * 10**6] * 10**4)',
+        '__import__("yaml").safe_load("[" * 10**5)',
+        '__import__("tomllib").loads("a" + ".a" * 10**5 + "=1")',
         "round(1, -10**9)",
         '__import__("re").match("(a+)+$", "a" * 50 + "b")',
     ],

@@ -24,6 +24,7 @@ from flinklint.provenance.unknown import Unknown
 if TYPE_CHECKING:
     from flinklint.interpreter.machine import Machine
 
+_LARGEST_EXPANSION = 2**27
 _QUERIES = (
     "get",
     "getint",
@@ -82,7 +83,8 @@ class Ini(LibraryObject):
             self.parser.read_string(str(text))
         except configparser.Error as error:
             raise m.error(type(error).__name__) from None
-        if text.count("%(") + text.count("${") > 40:  # interpolation can expand without end
+        references = min(text.count("%(") + text.count("${"), 100)
+        if len(text) * 3 ** (references / 3) > _LARGEST_EXPANSION:  # the most that they can make
             self.doubt = too_large(m)
 
     def on_getitem(self, m: Machine, section: object) -> object:

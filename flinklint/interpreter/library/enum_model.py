@@ -6,6 +6,7 @@ import ast
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from flinklint.interpreter.host import ABSENT
 from flinklint.interpreter.paths.branching import WHOLE
 from flinklint.interpreter.runtime.builtin_names import BUILTINS
 from flinklint.interpreter.runtime.classes import Descriptor, allocate
@@ -45,9 +46,13 @@ def _declare(m: Machine, cls: Class) -> None:
 
 
 def _member(m: Machine, cls: Class, name: str, value: object) -> Instance:
-    member = allocate(m, cls, value)
-    member.names.update(name=name, _name_=name, value=value, _value_=value)
-    m.special(member, "__init__", *(value if isinstance(value, tuple) else (value,)))
+    args = value if isinstance(value, tuple) else (value,)
+    new = cls.find("__new__")
+    member = allocate(m, cls, value) if new is ABSENT else m.call(new, [cls, *args], {})
+    assert isinstance(member, Instance)
+    value = member.names.setdefault("_value_", value)
+    member.names.update(name=name, _name_=name, value=value)
+    m.special(member, "__init__", *args)
     return member
 
 

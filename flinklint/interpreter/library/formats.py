@@ -21,7 +21,9 @@ from flinklint.provenance.unknown import UnknownText
 if TYPE_CHECKING:
     from flinklint.interpreter.machine import Machine
 
-_LARGEST_YAML = 2**18  # PyYAML takes seconds for a megabyte
+# Both parsers are written in Python, and take quadratic time for what is nested deeply.
+_LARGEST = 2**18
+_MOST_NESTED = 2000
 
 
 def _json(m: Machine, text: str) -> object:
@@ -33,13 +35,15 @@ def _json(m: Machine, text: str) -> object:
 def _toml(m: Machine, text: str) -> object:
     import tomllib
 
+    if len(text) > _LARGEST or any(line.count(".") > _MOST_NESTED for line in text.split("\n")):
+        return too_large(m)
     return tomllib.loads(text)
 
 
 def _yaml(m: Machine, text: str) -> object:
     import yaml
 
-    if len(text) > _LARGEST_YAML:
+    if len(text) > _LARGEST or text.count("[") + text.count("{") > _MOST_NESTED:
         return too_large(m)
     m.tick(len(text) >> 2)
     loader = yaml.SafeLoader(text)

@@ -36,7 +36,8 @@ class Journal:
         self.originals: dict[int, Saved] = {}
         self.replaced: dict[int, tuple[Container, Unknown]] = {}
         self.knowledge = Knowledge({}, {})
-        self.copied = 0
+        self.copied = 0  # items, for the limit on steps
+        self.blurred = 0  # known values that loops have made unknown
 
     def note(self, container: Container) -> None:
         if self.recording and id(container) not in self.originals:

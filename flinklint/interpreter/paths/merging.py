@@ -22,6 +22,7 @@ def merge_values(m: Machine, test: Test, yes: object, no: object, defaults: bool
         return mark(yes, marks_of([no])) if yes is not no else yes
     m.uncertain = True
     if test.vague:
+        m.journal.blurred += isinstance(no, Either) or not isinstance(no, Unknown)
         return Derived("loop", (test.value, yes, no))
     if defaults and (found := when_unset(test.value)) and found[0].text not in m.withdrawn:
         fallback, given = (yes, no) if found[1] else (no, yes)

@@ -9,6 +9,7 @@ from flinklint.interpreter.bridge.boundary import host_attribute
 from flinklint.interpreter.host import ABSENT, External, Model
 from flinklint.interpreter.paths.branching import WHOLE, spread
 from flinklint.interpreter.runtime import methods
+from flinklint.interpreter.runtime.classes import allocate
 from flinklint.interpreter.runtime.inheritance import (
     Super,
     inherited,
@@ -115,7 +116,8 @@ def _of_callable(m: Machine, owner: Function | Bound | Builtin, name: str) -> ob
     if name in ("__name__", "__qualname__"):
         return owner.name
     if isinstance(owner, NativeType):
-        return owner.members.get(name) or methods.unbound(m, owner, name)
+        usual = Builtin(allocate) if name == "__new__" else methods.unbound(m, owner, name)
+        return owner.members.get(name, usual)
     if isinstance(owner, Function) and not (owner.loose or name.startswith(("__", "cache_"))):
         return ABSENT
     return m.unknown()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from flinklint.interpreter.host import ABSENT, Model
 from flinklint.interpreter.library.catalogue import library
-from flinklint.interpreter.runtime.classes import Descriptor, allocate, is_instance, is_subclass
+from flinklint.interpreter.runtime.classes import Descriptor, is_instance, is_subclass
 from flinklint.interpreter.runtime.containers import as_dict, as_set, ordered
 from flinklint.interpreter.runtime.exceptions import exception_class, exit_script
 from flinklint.interpreter.runtime.formatting import format_field, represent
@@ -160,7 +160,6 @@ BUILTINS: dict[str, object] = {
         "object",
         object,
         lambda m: Instance(_OBJECT),
-        __new__=Builtin(allocate),
         __setattr__=Builtin(set_plainly, stores=True),
     ),
     **{kind: descriptor(kind) for kind in ("staticmethod", "classmethod", "property")},

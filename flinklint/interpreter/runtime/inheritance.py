@@ -98,7 +98,8 @@ def _of_root(m: Machine, instance: object, cls: Class, name: str) -> object:
         return Bound(Builtin(instantiate, stores=True), instance)
     if name == "__setattr__":
         return Bound(Builtin(set_plainly, stores=True), instance)
-    unread = [base for base in cls.foreign if not isinstance(base, NativeType)]
+    is_native = isinstance(instance, Instance) and instance.native is not ABSENT
+    unread = [base for base in cls.foreign if not (is_native and isinstance(base, NativeType))]
     if name == "__init_subclass__" or (name == "__init__" and not unread):
         return Builtin(lambda *_, **__: None, name, stores=True)
     if name == "__init__":

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from functools import cache
+from types import MethodDescriptorType
 from typing import TYPE_CHECKING
 
 from flinklint.interpreter.host import ABSENT
@@ -62,9 +63,8 @@ def unbound(m: Machine, cls: NativeType, name: str) -> object:
     def method(m: Machine, receiver: object, /, *args: object, **keywords: object) -> object:
         return m.call(m.attribute(unwrapped(receiver), name), list(args), keywords)
 
-    if isinstance(cls.python, type) and hasattr(cls.python, name) and not name.startswith("_"):
-        return Builtin(method, name)
-    return m.unknown()
+    is_method = isinstance(getattr(cls.python, name, None), MethodDescriptorType)
+    return Builtin(method, name) if is_method and not name.startswith("_") else m.unknown()
 
 
 @cache

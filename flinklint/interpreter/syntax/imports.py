@@ -115,6 +115,9 @@ def load(m: Machine, name: str, path: Path) -> Module:
             except Raised:
                 del m.modules[path]
                 raise
+        child = package_folder(path) or path.with_suffix("")
+        if parent := m.modules.get(child.parent / "__init__.py"):
+            parent.names.setdefault(child.name, module)
     return m.modules[path]
 
 

@@ -107,12 +107,13 @@ def _summarise(m: Machine, node: Loop, rest: Unknown, advance: Callable[[Unknown
 
     progress = m.progress
     for _ in range(2):  # the second pass finds what depends on the changes of the first
+        blurred = m.journal.blurred
         goes_round = Unknown(rest.cause, rest.place, rest.volatile)
         test = Test(goes_round, m.source, _header(node), vague=True)
         result = yield from branch(m, test, one_pass, done)
         if result.kind:
             return result
-        if m.progress != progress:
+        if m.progress != progress or m.journal.blurred == blurred:
             break
     is_settled = m.progress == progress or isinstance(_header(node), ast.Constant)
     if isinstance(node, ast.While) and is_settled and advance(rest) is True:
