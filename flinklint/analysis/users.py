@@ -14,12 +14,16 @@ from flinklint.project.root import real_path
 
 def jobs_using(paths: Collection[Path], workspace: Workspace) -> Loaded:
     """The jobs in these files, and those that use one of them, even one that is a job itself."""
-    candidates = set(paths)
-    for project in {workspace.project_for(path) for path in paths}:
-        own = [path for path in paths if path.is_relative_to(project.files.root)]
-        candidates.update(map(real_path, Importers(Discovery(project)).possible_users(own)))
-    request = Request(sorted(candidates), force_exclude=False, skip_unrelated=True)
-    loaded = job_files_in(request, workspace)
+    loaded = job_files_in(Request(sorted(paths), skip_unrelated=True), workspace)
+    # That finds the users of helpers, but not of a job or of a link.
+    jobs = {job_file.path for job_file in loaded.job_files}
+    entries = [path for path in paths if path in jobs or path.is_symlink()]
+    importers = set[Path]()
+    for project in {workspace.project_for(path) for path in entries}:
+        own = [path for path in entries if path.is_relative_to(project.files.root)]
+        importers.update(map(real_path, Importers(Discovery(project)).possible_users(own)))
+    if importers - jobs:
+        loaded = job_files_in(Request(sorted({*paths, *importers}), skip_unrelated=True), workspace)
     users = [file for file in loaded.job_files if not files_of(file, workspace).isdisjoint(paths)]
     return loaded._replace(job_files=users)
 

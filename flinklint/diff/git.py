@@ -43,6 +43,7 @@ class RevisionFiles(ProjectFiles):
     def __init__(self, root: Path, ref: str) -> None:
         super().__init__(root)
         self.changed: dict[Path, _Blob | None] = dict(_differences(root, _commit(root, ref)))
+        self.replaced = self.changed
         self._contents: dict[Path, bytes] = {}
         self._children: dict[Path, set[Path]] = {}
         for path in (path for path, blob in self.changed.items() if blob):
