@@ -1,8 +1,10 @@
 """Finds the project's file behind an import."""
 
 import ast
+import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -48,11 +50,12 @@ def _package_folders(pyproject: bytes) -> tuple[str, ...]:
     return tuple(name for name in found if isinstance(name, str) and name.isprintable())
 
 
-def find_module(name: str, roots: Iterable[Path], files: ProjectFiles) -> list[Path]:
+def find_module(name: str, roots: Sequence[Path], files: ProjectFiles) -> list[Path]:
     """The modules that importing dotted `name` loads, outermost first; empty if it is elsewhere.
 
     Each is a `.py` file, or the folder of a namespace package. The first root that has all of the
-    name wins, and a bare folder only if no root has a file.
+    name wins, and a bare folder only if no root has a file. What pip installed into a root is not
+    the project's, unless the script is part of it.
     """
     parts = name.split(".")
     if parts[0] in sys.stdlib_module_names:
@@ -60,10 +63,24 @@ def find_module(name: str, roots: Iterable[Path], files: ProjectFiles) -> list[P
     folder_only: list[Path] = []
     for root in roots:
         chain = find_below(root, parts, files)
+        if chain and root / parts[0] not in roots and parts[0] in _installed(root, files):
+            return []
         if chain and chain[-1].suffix == ".py":
             return chain
         folder_only = folder_only or chain
     return folder_only
+
+
+@lru_cache(maxsize=16)
+def _installed(root: Path, files: ProjectFiles) -> frozenset[str]:
+    """The top-level names of the distributions in a folder, as after `pip install --target`."""
+    names: set[str] = set()
+    for child in files.children(root):
+        if child.name.endswith(".dist-info"):
+            with suppress(OSError):
+                lines = files.read(child / "RECORD").decode(errors="replace").splitlines()
+                names.update(re.split(r"[/.]", line)[0] for line in lines)
+    return frozenset(names)
 
 
 def find_below(folder: Path, parts: Sequence[str], files: ProjectFiles) -> list[Path]:

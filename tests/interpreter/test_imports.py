@@ -53,6 +53,17 @@ def test_a_folder_does_not_hide_a_package_of_its_name(tmp_path):
     assert (run.host.steps[0].name, run.host.steps[1]) == ("kafka.Admin", 1)
 
 
+def test_a_package_that_pip_put_into_the_project_is_not_evaluated(tmp_path):
+    record = "vendor/__init__.py,,\nVendor-1.0.dist-info/RECORD,,"
+    files = {
+        "Vendor-1.0.dist-info/RECORD": record,
+        "vendor/__init__.py": "N = 1",
+        "own.py": "N = 2",
+    }
+    write(tmp_path, files)
+    assert steps("import vendor, own\nstep((vendor.N, own.N))", tmp_path) == [("?", 2)]
+
+
 def test_a_star_import_of_unreadable_code_may_bind_any_name():
     assert only("from elsewhere import *\nstep(N)").host.steps[0].name == "elsewhere.N"
 
