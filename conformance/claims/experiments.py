@@ -150,8 +150,8 @@ def key_group_skew() -> Outcome:
 def parallelism_mismatch() -> Outcome:
     """A pinned step reorders the records of one key; without the pin they keep their order."""
     env = _environment({"python.fn-execution.bundle.size": 1})
-    numbers = _numbers(env, 10)
     for name, width in (("pinned", 2), ("default", 1)):
+        numbers = _numbers(env, 10)  # one each, or the slow step would pace the other
         step = numbers.map(Record(f"{name} step", slow_subtask=0), LONG).set_parallelism(width)
         step.key_by(bool).map(Record(name))
     env.execute()

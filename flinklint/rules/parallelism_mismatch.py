@@ -8,7 +8,9 @@ Warnings, for an implicit rebalance in mid-stream:
 - a forward edge that Flink accepts only if the cluster's default has one particular value.
 
 Notes:
-- a source or sink with a parallelism of its own, such as `scan.parallelism` or `sink.parallelism`;
+- a source or sink with a parallelism of its own, such as `scan.parallelism` or `sink.parallelism`,
+  together with the operators next to it that share it;
+- a pinned control stream, which is only broadcast afterwards;
 - in a dump that cannot show who asked, a single change of parallelism.
 
 ## Why it hurts

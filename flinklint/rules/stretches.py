@@ -32,7 +32,7 @@ class Stretch:
         self.pinned = pinned
         self.parallelism = self.nodes[0].parallelism
         self.has_source = any(not node.in_edges for node in nodes)
-        self.has_sink = any(Trait.SINK in node.traits or not node.out_edges for node in nodes)
+        self.has_sink = any(map(_is_end, nodes))
         self.before: list[StreamNode] = []  # what is rebalanced into it
         self.after: list[StreamNode] = []
 
@@ -62,6 +62,12 @@ def blame_rebalances(job: Job) -> dict[Stretch | None, list[StreamEdge]]:
         culprit = _culprit(stretch_of[edge.source], stretch_of[edge.target])
         blamed.setdefault(culprit and absorbed_by.get(culprit, culprit), []).append(edge)
     return blamed
+
+
+def _is_end(node: StreamNode) -> bool:
+    """A sink, an operator that acts as one, or the last step of a control stream."""
+    broadcast = (edge.partitioner.value is Partitioner.BROADCAST for edge in node.out_edges)
+    return Trait.SINK in node.traits or all(broadcast)
 
 
 def _culprit(before: Stretch, after: Stretch) -> Stretch | None:
