@@ -44,6 +44,7 @@ def deployment(version: str, configuration: Mapping[str, str] = CLUSTER) -> Depl
 
 
 def analyse(script: Path, version: str) -> JobFile:
+    script = script.resolve()
     return read_script(script, ProjectFiles(script.parent), deployment(version))
 
 

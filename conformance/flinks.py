@@ -14,6 +14,7 @@ from pathlib import Path
 import click
 
 from flinklint.capture.process import Recorder
+from flinklint.capture.recorder.java_modules import OPEN_MODULES
 
 RELEASES = {
     "1.17": "1.17.2",
@@ -34,17 +35,10 @@ _PYTHONS = {
     "2.0": ("3.11", "3.10", "3.9"),
 }
 _LATER_PYTHONS = ("3.12", "3.11", "3.10", "3.9")
-# The first two halve the cost of a short-lived JVM. Flink 1.17 predates Java's closed modules.
-_JAVA_OPTIONS = " ".join(
-    [
-        "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+IgnoreUnrecognizedVMOptions",
-        *(
-            f"--add-opens=java.base/java.{package}=ALL-UNNAMED"
-            for package in ("lang", "net", "io", "nio", "time", "util", "util.concurrent.atomic")
-        ),
-    ]
-)
-_JAVA_ENVIRONMENT = {"JAVA_TOOL_OPTIONS": _JAVA_OPTIONS}
+_JAVA_ENVIRONMENT = {
+    "JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",  # halves the cost of a JVM
+    "JDK_JAVA_OPTIONS": OPEN_MODULES,
+}
 _REPOSITORY = Path(__file__).parents[1]
 # As in the configuration that Flink ships with.
 CLUSTER = {"parallelism.default": "1"}

@@ -125,14 +125,18 @@ def test_every_socket_is_on_the_loopback_interface(tmp_path):
     assert all(address.endswith("0100007F") for address in addresses)
 
 
+UNEVEN = """\
+env = StreamExecutionEnvironment.get_execution_environment()
+env.from_collection([1]).forward().print()
+env.execute()
+"""
+
+
 @pytest.mark.parametrize(
     ("body", "message"),
     [
         ("ids.set_parallelism(0)", "job.py:8: The script failed before it submitted a job."),
-        (
-            "env = type(env).get_execution_environment()\nenv.from_collection([1], None).forward().print()\nenv.execute()",
-            "Give the real one with -p.",
-        ),
+        (UNEVEN, "Give the real one with -p."),
         ("raise SystemExit(3)", "SystemExit: 3"),
         ("ids.print(", "SyntaxError"),
         ("ids.print()", "The script ended without submitting a job."),

@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from flinklint.capture.facts import CallFacts
-from flinklint.capture.steps import Steps
+from flinklint.capture.history import is_table_call
+from flinklint.capture.steps import Steps, is_virtual
 from flinklint.generator.operators import Trait
 from flinklint.job import Event
 
@@ -40,11 +41,14 @@ def after_last_job(
     added = (call for call in later if call["made"] and call["subject"] is not None)
     if first := next(added, None):
         yield Seen(Event.ADDED_AFTER_EXECUTE, first, history.submission)
-    elif history.submission["method"] != "execute_and_collect":
-        for number in steps.by_id:
-            traits = Trait.NONE if number in submitted else steps.traits(number)
-            if Trait.SOURCE in traits and Trait.PLANNED not in traits:
-                yield Seen(Event.SOURCE_UNUSED, history.maker(number))
+        return
+    read = set(submitted)
+    for number in sorted(steps.by_id, reverse=True):
+        step = steps.by_id[number]
+        if number in read or (step["inputs"] and not is_virtual(step)):
+            read.update(step["inputs"], filter(None, [steps.first_input(number)]))
+        elif not step["inputs"] and not is_table_call(history.maker(number)):
+            yield Seen(Event.SOURCE_UNUSED, history.maker(number))
 
 
 def _lost_assigner(

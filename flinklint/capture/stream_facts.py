@@ -24,9 +24,6 @@ class OperatorFacts(TypedDict):
         list[int] | None,
         "operator getPythonFunctionInfo @along:getInputs getPythonFunction @identity",
     ]
-    boundedness: Annotated[str | None, "source ? getBoundedness"]
-    source_types: Annotated[list[str] | None, "source @types"]
-    watermark_types: Annotated[list[str] | None, "watermarkStrategy @types"]
     sink: Annotated[int | None, "sink @identity"]
     sink_types: Annotated[list[str] | None, "sink @types"]
 
@@ -65,7 +62,6 @@ class EdgeFacts(TypedDict):
     hash_partitioner: Annotated[PartitionerFacts | None, "getPartitioner getHashPartitioner"]
     exchange_mode: Annotated[str, "getExchangeMode"]
     output_tag: Annotated[str | None, "getOutputTag getId"]
-    buffer_timeout: Annotated[int, "getBufferTimeout"]
     cache: Annotated[str | None, "getIntermediateDatasetIdToProduce"]
 
 

@@ -6,12 +6,16 @@ import contextlib
 import functools
 import json
 import logging
+import os
 from pathlib import Path
 from typing import Any, Callable
 
 from py4j import java_gateway as py4j
 from pyflink import java_gateway
 from pyflink.util.java_utils import add_jars_to_context_class_loader
+from pyflink.version import __version__
+
+from .java_modules import OPEN_MODULES
 
 # Whatever Py4J hands over from the JVM.
 Java = Any
@@ -32,6 +36,8 @@ class Jvm:
     def __init__(self, configuration: dict[str, str], jars: list[str]) -> None:
         self._configuration = configuration
         self._jars = jars
+        if __version__.startswith("1.17."):
+            os.environ.setdefault("JDK_JAVA_OPTIONS", OPEN_MODULES)
         self._import_views = java_gateway.import_flink_view
         java_gateway.launch_gateway = _explaining(java_gateway.launch_gateway)
         java_gateway.import_flink_view = _explaining(self._enter)

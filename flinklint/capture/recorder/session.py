@@ -67,7 +67,7 @@ class Session:
         elif java is not None:
             kind, message = "script", self._jvm.probe.explain(java)
         else:
-            kind, message = "script", f"{type(error).__name__}: {error}"
+            kind, message = "script", f"{type(error).__name__}: {error}".rstrip(": ")
         return {
             "kind": kind,
             "message": message,
