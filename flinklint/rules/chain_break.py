@@ -137,7 +137,7 @@ def _chaining_disabled(job: Job, cuts: Sequence[Cut]) -> Finding:
         [
             (origin, "keeps this operator out of every chain"),
             *((other.origin, "its hidden operator runs alone") for other in stranded),
-            (node.origin, ""),
+            (node.origin, "runs alone"),
         ],
         cost=f"{hops(len(cuts))} for every record.",
         remedy=remedy,
@@ -164,7 +164,7 @@ def _max_parallelism_differs(job: Job, cuts: Sequence[Cut]) -> Iterator[Finding]
         f"Differing max parallelism ({reason.detail}) cuts the chain between {title(ends[0])} "
         f"and {title(ends[1])}.",
         [
-            (reason.origin, ""),
+            (reason.origin, "differs from its neighbour's"),
             *((limit.origin, f"max parallelism {limit.value}") for limit in limits),
             *((edge.target.origin, "starts a new task") for edge in edges),
         ],
@@ -195,7 +195,7 @@ def _fusion_lost(job: Job, cuts: Sequence[Cut]) -> Finding:
         NAME,
         Level.NOTE,
         sentence(f"{title(edge.target)} is not fused with {title(edge.source)}: {reason}."),
-        [(reason.origin, ""), (edge.target.origin, "a Python operator of its own")],
+        [(reason.origin, "prevents fusion"), (edge.target.origin, "a Python operator of its own")],
         cost=f"{counted(len(cuts), 'extra trip')} through a Python worker for every record.",
         remedy=_FUSION_REMEDIES[reason.cause],
         operators=[edge.target for edge, _ in cuts],
@@ -223,7 +223,7 @@ def _unexplained(job: Job, cuts: Sequence[Cut]) -> Iterator[Finding]:
             Level.NOTE,
             f"The forward edge from {title(edge.source)} to {title(edge.target)} is not chained, "
             "and the dump does not say why.",
-            [(edge.target.origin, "starts a new task"), (edge.source.origin, "")],
+            [(edge.target.origin, "starts a new task"), (edge.source.origin, "ends a task")],
             cost=f"{hops(1)} for every record.",
             remedy="Look for a chaining call or a slot sharing group on either operator.",
             operators=[edge.target, edge.source],

@@ -86,10 +86,12 @@ def _never_runs(job: Job, observation: Observation) -> Finding:
     if observation.event is Event.ADDED_AFTER_EXECUTE and observation.subject:
         submitted = {part for node in job.graph.stream_graph.nodes for part in node.parts}
         late = (step for step in reachable([observation.subject]) if step not in submitted)
-        marks += [(step.origin, "") for step in late]
+        marks += [(step.origin, "never runs") for step in late]
     if observation.event is Event.NEVER_SUBMITTED:
         nodes = job.graph.stream_graph.nodes
-        marks += [(node.origin, "") for node in nodes if not (node.in_edges and node.out_edges)]
+        marks += [
+            (node.origin, "never runs") for node in nodes if not (node.in_edges and node.out_edges)
+        ]
     return report(job, NAME, Level.WARNING, message, marks, remedy=remedy)
 
 

@@ -96,7 +96,11 @@ def _slot_group_lost_in_fusion(job: Job, node: StreamNode) -> Iterator[Finding]:
                 node,
                 f"The slot sharing group {code(part.slot_group.value.name)} is dropped: PyFlink "
                 "fuses Python operators whatever their groups are called.",
-                [(part.slot_group.origin, "dropped"), (kept.origin, "kept"), (part.origin, "")],
+                [
+                    (part.slot_group.origin, "dropped"),
+                    (kept.origin, "kept"),
+                    (part.origin, "fused"),
+                ],
                 f"{title(part)} and all that inherit from it run in {code(kept.value)}.",
                 "Call `.start_new_chain()` on this operator, so that it is not fused.",
                 advice(Action.APPEND, part.origin, "start_new_chain()"),
@@ -125,7 +129,7 @@ def _overwritten_by_alignment(job: Job, node: StreamNode) -> Iterator[Finding]:
                     node,
                     f"{code(setting.origin.label)} reaches only {title(part)}, and PyFlink "
                     "overwrites it there.",
-                    [(setting.origin, "overwritten"), (part.origin, "")],
+                    [(setting.origin, "overwritten"), (part.origin, "adds it")],
                     f"It runs like the next operator, at parallelism {node.parallelism.value} in "
                     f"the group {code(node.slot_group.value)}.",
                     "Move the call to the next operator.",
@@ -181,7 +185,7 @@ def _on_hidden_operator(job: Job, node: StreamNode, setting: Setting[object]) ->
         node,
         f"{code(setting.origin.label)} reaches only {code(node.name)}, a hidden operator that "
         f"{code(node.origin.label)} adds last.",
-        [(setting.origin, "misses the operator that does the work"), (node.origin, "")],
+        [(setting.origin, "misses the operator that does the work"), (node.origin, "adds it")],
         f"{hops(len(cuts))} around an operator that only passes records on.",
         "Put the call on an operator of your own, or remove it.",
         advice(Action.REMOVE, setting.origin),
@@ -202,7 +206,7 @@ def _max_parallelism_inside_chain(job: Job, node: StreamNode) -> Iterator[Findin
             job,
             node,
             f"This max parallelism has no effect: a chain takes that of its head, {title(head)}.",
-            [(limit.origin, "ignored"), (head.origin, "heads the chain"), (node.origin, "")],
+            [(limit.origin, "ignored"), (head.origin, "heads the chain"), (node.origin, "chained")],
             f"The chain gets {in_force or 'a derived value'} instead of {limit.value}.",
             "Set it on the head or on the environment. Savepoints that were taken with another "
             "value then no longer restore.",
@@ -219,7 +223,7 @@ def _chaining_of_broadcast_state(job: Job, node: StreamNode) -> Iterator[Finding
             job,
             node,
             "A broadcast-state operator ignores `disable_chaining()`.",
-            [(origin, "ignored"), (node.origin, "")],
+            [(origin, "ignored"), (node.origin, "holds broadcast state")],
             f"It still shares a task with {title(chained[0])}.",
             "Call `.start_new_chain()` on the next operator instead.",
         )

@@ -133,11 +133,13 @@ def _missing(job: Job, nodes: Sequence[StreamNode], edits: _UidEdits) -> Finding
         cost += " Its ID even depends on `-p`: pass flinklint that of the live job to get it."
     marks: list[Mark] = [(node.origin, "holds state")]
     marks += [(uid.origin, "dropped by fusion") for uid in dropped_uids(node)]
-    together = ", along with the job's other missing uids" if len(edits.uids) > 1 else ""
-    remedy = f"Add `.{'.'.join(edits.calls(node))}`{together}."
+    fix, calls = edits.fix_for(node), edits.calls(node)
+    others = "uids that can keep their ID" if fix is edits.safe else "missing uids"
+    along = f", along with the other {others}" if fix and len(fix.edits) > len(calls) else ""
+    remedy = f"Add `.{'.'.join(calls)}`{along}."
     if not _takes_uid(node):
         remedy = "A uid reaches only its reader: use a `FileSource` with `from_source` instead."
-        marks += [(e.target.uid.origin, "") for e in node.out_edges if e.target.uid]
+        marks += [(e.target.uid.origin, "on the reader") for e in node.out_edges if e.target.uid]
     return report(
         job,
         NAME,
@@ -146,6 +148,6 @@ def _missing(job: Job, nodes: Sequence[StreamNode], edits: _UidEdits) -> Finding
         marks,
         cost=cost,
         remedy=remedy,
-        fix=edits.fix_for(node),
+        fix=fix,
         operators=nodes,
     )

@@ -87,6 +87,7 @@ class _Rebalances:
             mid_stream = bool(
                 (before and not stretch.has_sink) or (after and not stretch.has_source)
             )
+        width = stretch.parallelism.value
         pinned = next((step for step in stretch.steps if _is_written(step)), stretch.nodes[0])
         remedy = f"Use one parallelism or, if the change is meant, {_say_rebalance(edges)}."
         if all(Trait.PLANNED in edge.target.traits & edge.source.traits for edge in edges):
@@ -94,9 +95,9 @@ class _Rebalances:
             remedy = f"Leave `{option}` unset unless the connector needs it."
         return self._report(
             Level.WARNING if mid_stream else Level.NOTE,
-            f"{title(pinned)} runs at parallelism {stretch.parallelism.value} next to "
+            f"{title(pinned)} runs at parallelism {width} next to "
             f"{_widths([*before, *after])}, so Flink rebalances the stream.",
-            [*_pins(stretch.steps), (pinned.origin, ""), *_targets(edges)],
+            [*_pins(stretch.steps), (pinned.origin, f"runs at {width}"), *_targets(edges)],
             edges,
             remedy,
             _fix(_explicit_rebalances(edges)),

@@ -117,7 +117,7 @@ def _gathered(job: Job, edges: Sequence[StreamEdge]) -> Finding:
         NAME,
         Level.NOTE,
         f"Every record goes unaggregated to one subtask of {title(target)}.",
-        [(_call(edges[0]), "has no key"), (target.origin, "")],
+        [(_call(edges[0]), "has no key"), (target.origin, "gets every record")],
         cost=cost,
         remedy="Aggregate by a key first, and combine only the partial results here.",
         operators=[target],

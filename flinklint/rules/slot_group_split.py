@@ -108,7 +108,7 @@ def _leaks(job: Job, ledger: SlotLedger) -> Iterator[Finding]:
             [
                 *_declarations(declarers),
                 *((node.origin, f"inherits it, at {node.parallelism.value}") for node in wider),
-                (declarers[0].origin, ""),
+                (declarers[0].origin, "starts the group"),
             ],
             cost=ledger.cost_against(wider, DEFAULT_SLOT_SHARING_GROUP),
             remedy=f"End the group with `.{_END_GROUP}` on {where}.",
@@ -191,7 +191,7 @@ def _fallback(job: Job, ledger: SlotLedger, node: StreamNode) -> Finding:
             (node.origin, "lands in `default`"),
             *((edge.union, "the groups meet here") for edge in node.in_edges if edge.union),
             *_declarations(inputs),
-            *((other.origin, "") for other in served),
+            *((other.origin, "reads from it") for other in served),
         ],
         cost=ledger.cost_against(downstream([node], _inherits), named),
         remedy=f"{remedy}, even if that is `default`.",

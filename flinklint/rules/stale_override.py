@@ -97,7 +97,10 @@ def _uneven(job: Job, edge: JobEdge) -> Iterator[Finding]:
         Level.WARNING,
         f"An override turns the forward edge from {title(source)} to {title(target)} uneven: "
         f"{before.value} → {after.value}.",
-        [(job.graph.parallelism_overrides.origin, ""), (target.origin, "reads a forward edge")],
+        [
+            (job.graph.parallelism_overrides.origin, "overrides one end"),
+            (target.origin, "reads a forward edge"),
+        ],
         cost="Records no longer pass one to one, so they lose their order and partitioning.",
         remedy=f"Override {listed(vertex.id for vertex in ends)} with the same parallelism.",
         operators=[source, target],
