@@ -19,6 +19,11 @@ Node = ast.expr | ast.stmt
 _RECURSION_LIMIT = 5_000  # lets Python 3.11 parse a fluent chain of 7,000 calls
 _SHARED_BYTES = 2**16  # a syntax tree takes about fifty times the size of its text
 _SNIPPET_LENGTH = 60
+_STRING = r"""(\"{3}|'{3}|["'])((?:\\.?|[^\\])*?)(?:\1|$)"""
+# What precedes a string that is a name: a key, a variable, a separator or a value to compare with.
+_BEFORE_NAME = (
+    r"([\w)\]]\[|[=!]= ?|\b(getenv|get|split|startswith|exists|open)\(|\bin [(\[{][^()]*)$"
+)
 _NEWER_SYNTAX = (
     ((3, 12), r"^\s*(type\s+\w+(\[.*\])?\s*=|(async\s+)?(def|class)\s+\w+\[)"),
     ((3, 12), r"""\b[fF]"[^"]*\{[^}"]*["\\].*\}|\b[fF]'[^']*\{[^}']*['\\].*\}"""),
@@ -51,13 +56,15 @@ class Source:
         return Place(self.path, node.lineno, start, last, self._column(last, node.end_col_offset))
 
     def snippet(self, node: Node) -> str:
-        """The node's text, on one short line."""
+        """The node's text for a message: one short line, less the strings that may be secret."""
         _, line, column, end_line, end_column = self.span(node)
         lines = self.lines[line - 1 : min(end_line, line + 3)] or [""]
         if len(lines) > end_line - line:
             lines[-1] = lines[-1][: end_column - 1]
         lines[0] = lines[0][column - 1 :]
-        text = " ".join(" ".join(lines).split())
+        text = " ".join(" ".join(lines)[: 10 * _SNIPPET_LENGTH].split())
+        if '"' in text or "'" in text:
+            text = re.sub(_STRING, _masked, text)
         return text if len(text) <= _SNIPPET_LENGTH else text[: _SNIPPET_LENGTH - 3] + "..."
 
     def _locate(self, node: Node) -> Place:
@@ -74,6 +81,12 @@ class Source:
         if text.isascii():
             return (byte or 0) + 1
         return len(text.encode()[:byte].decode(errors="ignore")) + 1
+
+
+def _masked(string: re.Match[str]) -> str:
+    before, after = string.string[: string.start()], string.string[string.end() :]
+    is_name = re.search(_BEFORE_NAME, before) or after.startswith((" in ", " not in "))
+    return string[0] if is_name and re.fullmatch(r"[\w./,;-]{0,40}", string[2]) else '"..."'
 
 
 def load_source(path: Path, files: ProjectFiles, shared: bool = False) -> Source:

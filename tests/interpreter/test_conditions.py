@@ -103,6 +103,20 @@ def test_a_fallback_does_not_hide_another_exception():
     assert run.failure.payload == "rejection"
 
 
+@pytest.mark.parametrize(
+    ("condition", "shown_as"),
+    [
+        ("a.login('me', password='hunter2')", 'a.login("...", password="...")'),
+        ("a.get('https://me:hunter2@host')", 'a.get("...")'),
+        ("a(f'key {b} hunter2', '''it's \\' hunter2''')", 'a(f"...", "...")'),
+        ("a.get('mode', 'hunter2') == 'batch'", "a.get('mode', \"...\") == 'batch'"),
+        ("a['mode'] in ('x', 'y')", "a['mode'] in ('x', 'y')"),
+    ],
+)
+def test_a_condition_is_named_without_its_secrets(condition, shown_as):
+    assert (f"`{shown_as}` true",) in outcomes(f"if {condition}:\n  step(1)\nstep(2)")
+
+
 def test_a_variable_is_named_in_its_condition():
     code = "import os\nx = os.getenv('AUDIT')\nif x:\n  step(1)\nstep(2)"
     assert outcomes(code) == {("AUDIT set",): [1, 2], ("AUDIT unset",): [2]}
