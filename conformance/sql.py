@@ -33,7 +33,10 @@ _PLANNER_FAULTS = (
     "Cannot generate a valid execution plan",
     "CodeGenException",
     "Error while applying rule",
+    "java.lang.NullPointerException",
+    "This is a bug",
     "unexpected correlate variable",
+    "Unsupported Python SqlFunction PROCTIME_MATERIALIZE",
 )
 
 

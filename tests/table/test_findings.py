@@ -32,7 +32,7 @@ def found(job_file):
             [("parallelism-mismatch", "'sink.parallelism'")],
         ),
         (
-            """sql("SELECT * FROM clicks /*+ OPTIONS('scan.parallelism' = '2') */")""",
+            """sql("SELECT id FROM clicks /*+ OPTIONS('scan.parallelism' = '2') */")""",
             [("parallelism-mismatch", "'scan.parallelism'")],
         ),
         (

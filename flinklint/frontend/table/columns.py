@@ -18,6 +18,7 @@ class WindowBound(NamedTuple):
     name: str
     window: Scalar  # TUMBLE(size) and so on
     time: Time | None
+    session_keys: int | None = None  # how many columns a SESSION is partitioned by
 
 
 class Column(NamedTuple):
@@ -45,6 +46,11 @@ _SYNONYMS = {
 _NUMBERS = ("TINYINT", "SMALLINT", "INT", "BIGINT", "DECIMAL", "FLOAT", "DOUBLE")
 _CHARACTERS = ("CHAR", "VARCHAR", "STRING")
 _LIKE_OPERAND = frozenset({"SUM", "SUM0", "AVG", "MIN", "MAX", "FIRST_VALUE", "LAST_VALUE"})
+NULL_FOR_NULL = frozenset(
+    {"=", "<>", "<", "<=", ">", ">=", "IN", "LIKE", "CAST", "+", "-", "*", "/", "ABS"}
+    | {"UPPER", "LOWER", "||"}
+)
+"""The functions that give NULL exactly if an operand is NULL."""
 _COUNTS = frozenset({"COUNT", "ROW_NUMBER", "RANK", "DENSE_RANK"})
 
 
@@ -94,10 +100,17 @@ def column_of(scalar: Scalar, name: str, inputs: Sequence[Column]) -> Column:
             return Column(name, "TIMESTAMP_LTZ(3)", False, Time.PROCESSING)
         case Call("EVENT_TIME" | "WINDOW_ROWTIME" | "MATCH_ROWTIME"):
             return Column(name, None, False, Time.EVENT)
-        case Call("OVER", (function, *_)):
+        case Call("WINDOW_START" | "WINDOW_END"):
+            return Column(name, "TIMESTAMP(3)", False)
+        case Call("NULLABLE", (operand,)):
+            return column_of(operand, name, inputs)._replace(nullable=True)
+        case Call("AS" | "OVER" | "DISTINCT", (function, *_)):
             return column_of(function, name, inputs)
         case Call(function, _, None) if function in _COUNTS:
             return Column(name, "BIGINT", False)
-        case Call(function, (operand, *_), None) if function in _LIKE_OPERAND:
-            return Column(name, column_of(operand, name, inputs).type)
+        case Call(function, (operand, *filters), None) if function in _LIKE_OPERAND:
+            source = column_of(operand, name, inputs)
+            return Column(name, source.type, source.nullable or bool(filters))
+        case Call(function, operands, None) if function in NULL_FOR_NULL:
+            return Column(name, None, any(column_of(o, name, inputs).nullable for o in operands))
     return Column(name)

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Iterable, Sequence
 
-from flinklint.frontend.table.columns import Column
+from flinklint.frontend.table.columns import NULL_FOR_NULL, Column
 from flinklint.frontend.table.scalars import (
     FALSE,
     TRUE,
@@ -29,7 +29,6 @@ COMPARISONS = tuple(_TESTS)
 MIRRORED = {"=": "=", "<>": "<>", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _OPPOSITE = {"=": "<>", "<>": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _OPPOSITE |= {"IS_NULL": "IS_NOT_NULL", "IS_NOT_NULL": "IS_NULL"}
-_NULL_FOR_NULL = {*COMPARISONS, "IN", "LIKE", "CAST", "+", "-", "*", "/", "UPPER", "LOWER", "||"}
 
 
 def conjuncts(*conditions: Scalar) -> Scalars:
@@ -91,6 +90,8 @@ def _folded(scalar: Scalar, columns: Sequence[Column]) -> Scalar:
                 return decisive
             parts = tuple(part for part in parts if part != neutral) or (neutral,)
             return parts[0] if len(parts) == 1 else Call(name, parts)
+        case Call("NULLABLE", (operand,)):
+            return operand
         case Call("NOT", (Literal(bool(value)),)):
             return _truth(not value)
         case Call("NOT", (Call(name, parts),)) if name in _OPPOSITE:
@@ -132,8 +133,8 @@ def never_null(conditions: Iterable[Scalar]) -> set[int]:
             case Call("OR", sides):
                 found |= set.intersection(*(never_null(conjuncts(side)) for side in sides))
             case Call("NOT" | "IS_NOT_NULL", (Ref() | Call() as tested,)):
-                strict = isinstance(tested, Ref) or tested.name in _NULL_FOR_NULL
+                strict = isinstance(tested, Ref) or tested.name in NULL_FOR_NULL
                 found |= never_null([tested] if strict else [])
-            case Call(name, operands) if name in _NULL_FOR_NULL:
+            case Call(name, operands) if name in NULL_FOR_NULL:
                 found |= never_null(operands[:1] if name == "IN" else operands)
     return found

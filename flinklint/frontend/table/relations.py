@@ -11,7 +11,15 @@ from typing import Self
 from flinklint import limits
 from flinklint.frontend.table.columns import REST, Column, Time, WindowBound, column_of
 from flinklint.frontend.table.join_conditions import JoinKind, JoinMethod, join_method
-from flinklint.frontend.table.scalars import NULL, Scalar, Scalars, moved, positions, refs
+from flinklint.frontend.table.scalars import (
+    NULL,
+    Scalar,
+    Scalars,
+    moved,
+    operands_of,
+    positions,
+    refs,
+)
 from flinklint.frontend.table.tables import TableDefinition
 from flinklint.frontend.table.unplannable import Unplannable
 from flinklint.job import Gap
@@ -232,7 +240,8 @@ class WindowFunction(Stage):
     """`detail` is TUMBLE, HOP, CUMULATE or SESSION with its intervals."""
 
     def results(self) -> list[Column]:
-        bounds = [WindowBound(name, self.detail, self.time) for name in WINDOW_COLUMNS]
+        keys = len(self.keys) if operands_of(self.detail, "SESSION") else None
+        bounds = [WindowBound(name, self.detail, self.time, keys) for name in WINDOW_COLUMNS]
         start, end = (
             Column(bound.name, "TIMESTAMP(3)", False, None, bound) for bound in bounds[:2]
         )
@@ -250,6 +259,20 @@ class Aggregate(Stage):
         keys = self.key_columns
         return [*(keys if self.window else map(Column.materialized, keys)), *self.results()]
 
+    def results(self) -> list[Column]:
+        if self.keys or self.order:
+            return super().results()
+        empty = [column._replace(nullable=True) for column in self.input.columns]  # it may be
+        pairs = zip(self.calls, self.labels, strict=True)
+        return [column_of(result, label, empty) for result, label in pairs]
+
+    @property
+    def window(self) -> WindowBound | None:
+        """Sessions are aggregated as windows only by the keys that they were formed by."""
+        bound = super().window
+        keys = sum(not column.bound for column in self.key_columns)
+        return bound if bound and bound.session_keys in (None, keys) else None
+
     @property
     def is_plain(self) -> bool:
         return self.detail == NULL
@@ -257,6 +280,8 @@ class Aggregate(Stage):
 
 class TableAggregate(Aggregate):
     """`flat_aggregate`, whose one call gives any number of rows and the columns in `labels`."""
+
+    is_plain = False
 
     def results(self) -> list[Column]:
         return [Column(label) for label in self.labels]

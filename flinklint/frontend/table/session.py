@@ -60,7 +60,7 @@ class Session:
 
     def translate(self, inserts: Sequence[Insert], origin: Origin) -> list[Transformation]:
         """The last transformation of each sink. Jobs that reach them get their doubts."""
-        overridden = self._configure_environment()
+        overridden = self._prepare_environment()
         pinned = self.program.deployment.pinned is not None
         settings = Settings(self.environment, self.program.version, self.batch, pinned)
         if self.batch != self.configured_for_batch:
@@ -74,11 +74,15 @@ class Session:
         self.program.remarks[PREDICTED] = None
         return sinks
 
-    def _configure_environment(self) -> list[Observation]:
+    def configure_environment(self) -> None:
+        """Flink does this before planning, and again before it submits or hands back a stream."""
+        self.environment.entries.update(self.table_config.entries)
+
+    def _prepare_environment(self) -> list[Observation]:
         """Gives the `env.set_parallelism` that this overrides, if there is one."""
         parallelism, environment = job_options.DEFAULT_PARALLELISM, self.environment
         before = environment.width(parallelism)
-        environment.entries.update(self.table_config.entries)
+        self.configure_environment()
         if width := environment.width(options.DEFAULT_PARALLELISM):
             environment.set(parallelism.key, *width)
         after = environment.width(parallelism)
@@ -91,7 +95,7 @@ class Session:
 
     def submit(self, inserts: Sequence[Insert], origin: Origin) -> None:
         sinks = self.translate(inserts, origin)
-        self.environment.entries.update(self.table_config.entries)
+        self.configure_environment()
         configuration = self.environment.copy()
         if not configuration.raw(job_options.NAME.key):
             configuration.set(job_options.NAME.key, self._job_name(inserts), origin)

@@ -128,6 +128,7 @@ class StreamTableEnvironment(TableEnvironment):
             pipeline.program.doubt(error.gap(origin), stream._flow.transformation)
             pipeline.escape(error.gap(origin))
             return stream
+        self._session.configure_environment()
         pipeline.add(last)
         if rows is ROW and REST.name not in query.names:
             rows = TypeInformation("ROW", [Unknown("a column's type")] * len(columns), query.names)

@@ -7,7 +7,7 @@ from flinklint.frontend.table.scalars import Scalar
 from flinklint.frontend.table.session import Session
 from flinklint.frontend.table.sql.definitions import DefinitionParser
 from flinklint.frontend.table.sql.statements import Statement
-from flinklint.frontend.table.sql.text import SqlText
+from flinklint.frontend.table.sql.text import SqlText, words
 from flinklint.frontend.table.unplannable import Unplannable
 from flinklint.generator.rejection import JobRejected
 from flinklint.interpreter.host import driver
@@ -31,6 +31,9 @@ def statement(sql: object, session: Session) -> Statement:
             text.origin(others[0][0]),
             "Make one call for each statement.",
         )
+    if words(first[:1]) in (["SET"], ["RESET"]):
+        reason = f"Only Flink's SQL client runs SET and RESET; `{text.call.label}` refuses them."
+        raise JobRejected(reason, text.origin(first[0]), "Use `get_config().set(key, value)`.")
     return Statement(text, first, session)
 
 

@@ -108,7 +108,7 @@ class Table(ApiObject):
 
     def alias(self, field: object, *fields: object) -> "Table":
         names = [name if isinstance(name, str) else REST.name for name in (field, *fields)]
-        return self._then(lambda _: steps.renamed(self._relation, names))
+        return self._then(lambda _: steps.with_aliases(steps.renamed(self._relation, names)))
 
     def filter(self, predicate: object) -> "Table":
         return self._then(lambda at: where(self._relation, self._resolver().one(predicate), at))

@@ -5,9 +5,42 @@ from dataclasses import replace
 
 from flinklint.frontend.table.join_conditions import JoinKind
 from flinklint.frontend.table.planner.calcs import calc, projected
-from flinklint.frontend.table.planner.keys import is_unique
+from flinklint.frontend.table.planner.keys import constants, is_unique
 from flinklint.frontend.table.relations import Aggregate, Calc, Join, Relation, Union
-from flinklint.frontend.table.scalars import NULL, Ref, Scalar, inline, operands_of, positions
+from flinklint.frontend.table.scalars import NULL, Ref, Scalar, inline, operands_of, positions, refs
+
+
+def without_constant_keys(aggregate: Aggregate) -> Relation:
+    """One key always stays, so the exchange stays HASH."""
+    fixed = constants(aggregate) if aggregate.is_plain else {}
+    kept = [at for at in range(len(aggregate.keys)) if at not in fixed] or [0]
+    if len(kept) == len(aggregate.keys):
+        return aggregate
+    kept += range(len(aggregate.keys), len(aggregate.columns))
+    keys = tuple(aggregate.keys[at] for at in kept if at < len(aggregate.keys))
+    results = tuple(
+        Ref(kept.index(at)) if at in kept else fixed[at] for at in range(len(aggregate.columns))
+    )
+    return calc(replace(aggregate, keys=keys), results, aggregate.names, (), aggregate.origin)
+
+
+def without_results_of_keys(aggregate: Aggregate) -> Relation | None:
+    """The least, greatest or mean value of a key is that key. None if there is no such call."""
+    if not aggregate.is_plain:
+        return None
+    keys, results = aggregate.keys, list(aggregate.all[: len(aggregate.keys)])
+    kept: dict[Scalar, str] = {}
+    for result, label in zip(aggregate.calls, aggregate.labels, strict=True):
+        operands = operands_of(result, "MIN", "MAX", "AVG", "FIRST_VALUE", "LAST_VALUE")
+        if len(operands) == 1 and operands[0] in keys:
+            results.append(Ref(keys.index(operands[0])))
+        else:
+            kept.setdefault(result, label)
+            results.append(Ref(len(keys) + list(kept).index(result)))
+    if len(kept) == len(aggregate.calls):
+        return None
+    simpler = replace(aggregate, calls=tuple(kept), labels=list(kept.values()))
+    return Calc(aggregate.origin, [simpler], tuple(results), aggregate.names)
 
 
 def without_needless_step(aggregate: Aggregate) -> Relation:
@@ -21,7 +54,14 @@ def without_needless_step(aggregate: Aggregate) -> Relation:
     removable = aggregate.is_plain and aggregate.keys and len(values) == len(aggregate.calls)
     if removable and is_unique(aggregate.input, positions(*aggregate.keys)):
         return calc(aggregate.input, aggregate.keys + values, aggregate.names, (), aggregate.origin)
-    return aggregate
+    return _with_keys_in_order(aggregate)
+
+
+def _with_keys_in_order(aggregate: Aggregate) -> Relation:
+    """An aggregate gives its keys in the order of its input."""
+    keys = refs(sorted(positions(*aggregate.keys)))
+    results = refs(map(keys.index, aggregate.keys)) + aggregate.all[len(keys) :]
+    return calc(replace(aggregate, keys=keys), results, aggregate.names, (), aggregate.origin)
 
 
 def _single_value(result: Scalar) -> Scalar | None:

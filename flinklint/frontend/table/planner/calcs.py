@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from flinklint.frontend.table.conditions import simplified
 from flinklint.frontend.table.relations import Calc, Relation, Union, Values
-from flinklint.frontend.table.scalars import FALSE, Scalars, inline, refs
+from flinklint.frontend.table.scalars import FALSE, Scalar, Scalars, inline, operands_of, refs
 from flinklint.provenance.origin import Origin
 
 
@@ -18,7 +18,7 @@ def calc(
 ) -> Relation:
     """`source` filtered and projected, with no Calc where none is needed and never two in a row."""
     if isinstance(source, Calc):
-        computed = dict(enumerate(source.projections))
+        computed = unaliased(source)
         conditions = source.conditions + inline(conditions, computed)
         return calc(source.input, inline(projections, computed), labels, conditions, origin)
     conditions = simplified(conditions, source.columns)
@@ -28,7 +28,15 @@ def calc(
     return emptied(result) if conditions == (FALSE,) or is_empty(source) else result
 
 
+def unaliased(node: Calc) -> dict[int, Scalar]:
+    """What computes each of its columns."""
+    values = ((operands_of(value, "AS") or [value])[0] for value in node.projections)
+    return dict(enumerate(values))
+
+
 def filtered(source: Relation, conditions: Scalars) -> Relation:
+    if not conditions:
+        return source
     return calc(source, source.all, source.names, conditions, source.origin)
 
 
@@ -43,6 +51,8 @@ def projected(
 
 
 def narrowed(source: Relation, kept: Collection[int]) -> Relation:
+    if list(kept) == list(range(len(source.columns))):
+        return source
     labels = [source.columns[position].name for position in kept]
     return projected(source, refs(kept), labels, source.origin)
 

@@ -70,7 +70,7 @@ def place(join: Join, filters: Scalars) -> Placed:
         below[0].extend(for_left if takes_condition[0] else ())
         below[1].extend(for_right if takes_condition[1] else ())
     if kind is JoinKind.INNER:
-        above = tuple(condition for condition in stay_on if calls_python(condition))
+        above = tuple(c for c in stay_on if calls_python(c) and not equalities((c,), split))
         stay_on = tuple(condition for condition in stay_on if condition not in above)
     return Placed(kind, tuple(below[0]), shifted(below[1], -split), stay_on, above)
 

@@ -101,7 +101,7 @@ def _projected_keys(calc: Calc, keys: Keys) -> Keys:
             case Call("CAST", (Ref(source), Literal(_, target))):
                 if widens(calc.input.columns[source].type, target):
                     copies.setdefault(source, []).append(position)
-            case Ref(source):
+            case Ref(source) | Call("AS" | "NULLABLE", (Ref(source),)):
                 copies.setdefault(source, []).append(position)
     if not copies:
         return set()

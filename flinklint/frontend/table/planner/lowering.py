@@ -88,7 +88,7 @@ def _operator(node: ExecNode, inputs: Sequence[Stream], settings: Settings) -> S
     exchanges = [source for source in node.inputs if isinstance(source, Exchange)]
     if any(exchange.partitioner is Partitioner.GLOBAL for exchange in exchanges):
         as_singleton(operator, node.origin)
-        if node.kind == "TemporalSort":
+        if node.kind in ("TemporalSort", "IntervalJoin", "Match"):
             operator.max_parallelism = None
     return Stream.of(operator)
 

@@ -1,8 +1,13 @@
-"""The OVER calls of a projection become steps of their own."""
+"""The OVER calls of a projection become steps of their own, or a Top-N."""
 
+from flinklint.frontend.table.conditions import comparison
+from flinklint.frontend.table.planner.calcs import filtered
 from flinklint.frontend.table.queries.steps import stage
-from flinklint.frontend.table.relations import Calc, Over, Relation
+from flinklint.frontend.table.relations import Calc, Over, Rank, Relation
 from flinklint.frontend.table.scalars import (
+    Call,
+    Literal,
+    Ref,
     Scalar,
     Scalars,
     call,
@@ -13,6 +18,8 @@ from flinklint.frontend.table.scalars import (
     rewrite,
     walk,
 )
+
+_RANKINGS = (Call("ROW_NUMBER"), Call("RANK"), Call("DENSE_RANK"))
 
 
 def has_over(node: Calc) -> bool:
@@ -39,3 +46,30 @@ def with_over_windows(node: Calc) -> Calc:
             # The window gives a count and a sum, from which these are worked out afterwards.
             results[use] = call("FINISH", column) if operands_of(function, "SUM", "AVG") else column
     return Calc(origin, [source], tuple(rewrite(v, results.get) for v in values), node.labels)
+
+
+def ranked(over: Over, conditions: Scalars) -> Relation:
+    """A ranking function whose result has an upper bound is a Top-N."""
+    number = len(over.input.columns)
+    if len(over.calls) != 1 or over.calls[0] not in _RANKINGS:
+        return filtered(over, conditions)
+    bounds = {c: last for c in conditions if (last := _last_rank(c, number)) is not None}
+    if not bounds:
+        return filtered(over, conditions)
+    last = next(iter(bounds.values()))
+    rank = Rank(over.origin, over.inputs, over.keys, over.order, over.calls, over.labels, last)
+    return filtered(rank, tuple(c for c in conditions if not _bounds_rank(c, number)))
+
+
+def _bounds_rank(condition: Scalar, number: int) -> bool:
+    compared = comparison(condition)
+    return _last_rank(condition, number) is not None or bool(compared and compared[0] == number)
+
+
+def _last_rank(condition: Scalar, number: int) -> Scalar | None:
+    match comparison(condition), condition:
+        case (position, "<" | "<=" | "=" as name, Literal(value)), _ if position == number:
+            return Literal(value - 1 if name == "<" and isinstance(value, int) else value)
+        case None, Call("<" | "<=", (Ref(position), Ref())) if position == number:
+            return Literal("a column")
+    return None

@@ -1,8 +1,8 @@
 """Relations become ExecNodes: what streaming and batch jobs have in common."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 
-from flinklint.frontend.table.columns import Time
+from flinklint.frontend.table.columns import Column, Time
 from flinklint.frontend.table.join_conditions import JoinMethod
 from flinklint.frontend.table.planner.exec_nodes import Exchange, ExecNode, TableSourceScan
 from flinklint.frontend.table.planner.reuse import Reuse
@@ -12,6 +12,7 @@ from flinklint.frontend.table.relations import (
     Calc,
     Correlate,
     Join,
+    Normalize,
     Relation,
     Scan,
     Stage,
@@ -69,7 +70,7 @@ class PhysicalPlanner:
     def calc(self, calc: Calc, source: ExecNode) -> ExecNode:
         """Python functions run in operators of their own, between two Calcs."""
         if not calls_python(*calc.projections, *calc.conditions):
-            return self.node("Calc", calc, [source])
+            return self._calc_after(source, calc, None)
         if any(map(_computes_argument, (*calc.projections, *calc.conditions))):
             source = self.node("Calc", calc, [source], "arguments")
         source = self.node("PythonCalc", calc, [source])
@@ -77,14 +78,15 @@ class PhysicalPlanner:
             return self.node("Calc", calc, [source])
         return source
 
-    def cast(self, relation: Relation, source: ExecNode, *times: Time) -> ExecNode:
-        """`source` with these time attributes made plain timestamps, which takes a Calc."""
-        if not any(column.time in times for column in relation.columns):
-            return source
+    def cast(self, relation: Relation, source: ExecNode, columns: Iterable[Column]) -> ExecNode:
+        """`source` with the time attributes among `columns` made timestamps, which takes a Calc."""
+        times = tuple(column.name for column in columns if column.time)
+        return self._calc_after(source, relation, times) if times else source
+
+    def _calc_after(self, source: ExecNode, relation: Relation, detail: Hashable) -> ExecNode:
         if source.kind == "Calc":
-            digest = (self.reuse.digests[source], times)
-            return self.node("Calc", relation, source.inputs, digest)
-        return self.node("Calc", relation, [source], times)
+            return self.node("Calc", relation, source.inputs, (self.reuse.digests[source], detail))
+        return self.node("Calc", relation, [source], detail)
 
     def node(
         self, kind: str, relation: Relation, inputs: Sequence[ExecNode], detail: Hashable = None
@@ -121,6 +123,8 @@ def _digest(relation: Relation) -> Hashable:
             return relation.projections, frozenset(relation.conditions)
         case Join():
             return relation.kind, frozenset(relation.conditions), relation.as_of
+        case Normalize():
+            return relation.keys, frozenset(relation.calls)
         case Stage():
             return relation.keys, relation.order, relation.calls, relation.detail
     return None

@@ -68,6 +68,7 @@ class _Optimizer:
         self.done: dict[Block, Block] = {}
 
     def optimized(self, query: Relation) -> Relation:
+        query = Calc(query.origin, [query], query.all, query.names)  # the sink's projection
         return self.pruning.whole(Pushdown(query, self.settings, self._block).push(query))
 
     def _block(self, block: Block) -> Relation | None:

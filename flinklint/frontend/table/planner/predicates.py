@@ -5,13 +5,17 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from flinklint.frontend.table import options
-from flinklint.frontend.table.conditions import comparison, simplified
+from flinklint.frontend.table.conditions import simplified
 from flinklint.frontend.table.connectors import Ability, Changes
 from flinklint.frontend.table.join_conditions import JoinKind, JoinMethod
 from flinklint.frontend.table.planner import join_predicates
-from flinklint.frontend.table.planner.calcs import calc, emptied, filtered, is_empty
+from flinklint.frontend.table.planner.aggregates import (
+    without_constant_keys,
+    without_results_of_keys,
+)
+from flinklint.frontend.table.planner.calcs import calc, emptied, filtered, is_empty, unaliased
 from flinklint.frontend.table.planner.keys import constants
-from flinklint.frontend.table.planner.over_windows import has_over, with_over_windows
+from flinklint.frontend.table.planner.over_windows import has_over, ranked, with_over_windows
 from flinklint.frontend.table.planner.settings import Settings
 from flinklint.frontend.table.relations import (
     Aggregate,
@@ -21,7 +25,6 @@ from flinklint.frontend.table.relations import (
     Join,
     Normalize,
     Over,
-    Rank,
     Relation,
     Scan,
     Sort,
@@ -33,7 +36,6 @@ from flinklint.frontend.table.scalars import (
     TRUE,
     Call,
     Literal,
-    Ref,
     Scalar,
     Scalars,
     inline,
@@ -43,7 +45,6 @@ from flinklint.frontend.table.scalars import (
 )
 from flinklint.generator import versions
 
-_RANKINGS = ("ROW_NUMBER", "RANK", "DENSE_RANK")
 _FOR_DATABASES = frozenset(
     {"=", "<>", "<", "<=", ">", ">=", "AND", "OR", "IN", "LIKE", "IS_NULL", "IS_NOT_NULL"}
 )
@@ -87,7 +88,7 @@ class Pushdown:
             case Correlate():
                 return self._through_correlate(relation, conditions)
             case Over():
-                return _ranked(replace(relation, inputs=[self.push(relation.input)]), conditions)
+                return ranked(replace(relation, inputs=[self.push(relation.input)]), conditions)
             case Sort():
                 return filtered(self._sorted(relation), conditions)
         inputs = [self.push(source) for source in relation.inputs]
@@ -104,10 +105,11 @@ class Pushdown:
 
     def _through_calc(self, node: Calc, conditions: Scalars) -> Relation:
         node = with_over_windows(self._merged(node))
-        below = inline(conditions, dict(enumerate(node.projections)))
+        below = inline(conditions, unaliased(node))
         source = self.push(node.input, node.conditions + below)
         projections = node.projections
-        if not node.conditions:
+        only_renames = projections == node.input.all and isinstance(node.input, Aggregate)
+        if not (node.conditions or only_renames):
             projections = inline(projections, constants(source))
         return calc(source, projections, node.labels, (), node.origin)
 
@@ -123,7 +125,7 @@ class Pushdown:
                 or (has_over(node) and has_over(below))
             ):
                 break
-            projections = inline(node.projections, dict(enumerate(below.projections)))
+            projections = inline(node.projections, unaliased(below))
             origin = below.origin if has_over(below) else node.origin
             node = Calc(origin, below.inputs, projections, node.labels)
         return node
@@ -172,11 +174,14 @@ class Pushdown:
         return filtered(node, others)
 
     def _through_aggregate(self, aggregate: Aggregate, conditions: Scalars) -> Relation:
+        drops = self.settings.version.has(versions.AGGREGATES_OF_KEYS_DROPPED)
+        if drops and (simpler := without_results_of_keys(aggregate)):
+            return self.push(simpler, conditions)
         on_keys, others = _split_by(conditions, range(len(aggregate.keys)))
         source = self.push(aggregate.input, inline(on_keys, dict(enumerate(aggregate.keys))))
         if is_empty(source):
             return emptied(aggregate)
-        return filtered(_without_constant_keys(replace(aggregate, inputs=[source])), others)
+        return filtered(without_constant_keys(replace(aggregate, inputs=[source])), others)
 
     def _sorted(self, sort: Sort) -> Relation:
         source = self.push(sort.input)
@@ -212,45 +217,3 @@ def _versions(table: Relation) -> Relation:
         source = _versions(table.input)
         return calc(source, table.projections, table.labels, table.conditions, table.origin)
     return table
-
-
-def _without_constant_keys(aggregate: Aggregate) -> Relation:
-    """One key always stays, so the exchange stays HASH."""
-    fixed = constants(aggregate) if aggregate.is_plain else {}
-    kept = [at for at in range(len(aggregate.keys)) if at not in fixed] or [0]
-    if len(kept) == len(aggregate.keys):
-        return aggregate
-    kept += range(len(aggregate.keys), len(aggregate.columns))
-    keys = tuple(aggregate.keys[at] for at in kept if at < len(aggregate.keys))
-    results = tuple(
-        Ref(kept.index(at)) if at in kept else fixed[at] for at in range(len(aggregate.columns))
-    )
-    return calc(replace(aggregate, keys=keys), results, aggregate.names, (), aggregate.origin)
-
-
-def _ranked(over: Over, conditions: Scalars) -> Relation:
-    """A ranking function whose result has an upper bound is a Top-N."""
-    number = len(over.input.columns)
-    ranks = len(over.calls) == 1 and isinstance(over.calls[0], Call)
-    if not (ranks and over.calls[0][0] in _RANKINGS):
-        return filtered(over, conditions)
-    bounds = {c: last for c in conditions if (last := _last_rank(c, number)) is not None}
-    if not bounds:
-        return filtered(over, conditions)
-    last = next(iter(bounds.values()))
-    rank = Rank(over.origin, over.inputs, over.keys, over.order, over.calls, over.labels, last)
-    return filtered(rank, tuple(c for c in conditions if not _bounds_rank(c, number)))
-
-
-def _bounds_rank(condition: Scalar, number: int) -> bool:
-    compared = comparison(condition)
-    return _last_rank(condition, number) is not None or bool(compared and compared[0] == number)
-
-
-def _last_rank(condition: Scalar, number: int) -> Scalar | None:
-    match comparison(condition), condition:
-        case (position, "<" | "<=" | "=" as name, Literal(value)), _ if position == number:
-            return Literal(value - 1 if name == "<" and isinstance(value, int) else value)
-        case None, Call("<" | "<=", (Ref(position), Ref())) if position == number:
-            return Literal("a column")
-    return None

@@ -155,7 +155,7 @@ class Pruning:
             calls = tuple(aggregate.calls[at - first] for at in kept)
             labels = [aggregate.labels[at - first] for at in kept]
             aggregate = replace(aggregate, calls=calls, labels=labels)
-            read = aggregate.reads
+            read = aggregate.reads if isinstance(aggregate.input, Calc) else read
         aggregate = without_needless_input(aggregate, self.drops_joins)
         result = without_needless_step(aggregate.over(*self._exactly(aggregate.input, read)))
         return Pruned(result, _numbered([*range(first), *kept]))

@@ -29,7 +29,8 @@ def plan_sink(insert: Insert, planner: PhysicalPlanner) -> Sink:
     takes_upserts = table.takes in (Changes.UPSERTS, Changes.AS_QUERY_UPSERTS)
     same_key = key in upsert_keys(query) if key and strict else keyed_alike
     before = not (takes_upserts and same_key and can_omit_before(query, settings))
-    source = planner.cast(query, planner.plan(query, before), Time.PROCESSING)
+    clocks = (column for column in query.columns if column.time is Time.PROCESSING)
+    source = planner.cast(query, planner.plan(query, before), clocks)
     dynamic = [name for name in table.partition_keys if name not in insert.static_partitions]
     if dynamic and table.is_on("sink.shuffle-by-partition.enable"):
         source = planner.exchange(source, query, dynamic)

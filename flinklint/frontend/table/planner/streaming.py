@@ -144,7 +144,7 @@ class StreamingPlanner(PhysicalPlanner):
         if stage.window:
             source = self._unwindowed(stage.input)
         else:
-            source = self.cast(stage.input, self.plan(stage.input), *Time)
+            source = self.cast(stage.input, self.plan(stage.input), stage.key_columns)
         if python or table:
             kind = "Window" if stage.window else f"Group{table}"
             return self._keyed(f"{python}{kind}Aggregate", stage, source, before)
@@ -226,7 +226,7 @@ class StreamingPlanner(PhysicalPlanner):
             versions_only = side == 1 and method is JoinMethod.TEMPORAL
             needs_before = not can_omit_before(source, self.settings) if versions_only else before
             node = self.plan(source, needs_before)
-            node = self.cast(source, node, *Time) if method is JoinMethod.REGULAR else node
+            node = self.cast(source, node, source.columns) if method is JoinMethod.REGULAR else node
             keys = [source.columns[pair[side]].name for pair in pairs]
             inputs.append(self.exchange(node, join, keys))
         node = self.node(method.value, join, inputs, before and updates(join, self.settings))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from flinklint.frontend.table.queries.steps import doubted, stage, with_narrow_input
+from flinklint.frontend.table.queries.steps import doubted, stage, with_aliases, with_narrow_input
 from flinklint.frontend.table.queries.subqueries import (
     refuse_subqueries,
     where,
@@ -61,7 +61,8 @@ def select(
     else:
         source = doubted(source, _unseen_aggregate(values, origin))
     source, values = with_scalar_queries(source, values)
-    return Calc(origin, [source], values, [item.name for item in items])
+    result = Calc(origin, [source], values, [item.name for item in items])
+    return result if sql else with_aliases(result)
 
 
 def _is_unseen(scalar: Scalar) -> bool:
@@ -109,12 +110,13 @@ def _grouped(
     keys = tuple(dict.fromkeys(key for key in grouping.keys if key != window))
     calls = tuple(dict.fromkeys(_aggregates(wanted, grouping.keys)))
     refuse_subqueries(keys + calls)
-    aliases = {item.value: item.name for item in items}
+    aliases = {item.value: item.name for item in items if sql}
     labels = [aliases.get(result, f"$f{at}") for at, result in enumerate(calls, len(keys))]
     time = operands_of(window, *GROUP_WINDOWS)[:1] if window else ()
     detail = window._replace(operands=window.operands[1:]) if isinstance(window, Call) else None
+    counted = tuple(_counting_rows(result, source) for result in calls)
     aggregate = stage(
-        Aggregate, origin, source, keys, time, calls, labels, detail or grouping.sets, aliases
+        Aggregate, origin, source, keys, time, counted, labels, detail or grouping.sets, aliases
     )
     # The Table API leaves an aggregate all of its input, unless a projection gives that.
     narrows = sql or (window is None and _is_projection(aggregate.input))
@@ -136,6 +138,14 @@ def _grouped(
     if grouping.having is not None:
         result = where(result, values[-1], origin)
     return result, values[: len(items)]
+
+
+def _counting_rows(result: Scalar, source: Relation) -> Scalar:
+    """COUNT of a column without nulls need not read it."""
+    match result:
+        case Call("COUNT", (Ref(position),)) if not source.columns[position].nullable:
+            return Call("COUNT")
+    return result
 
 
 def _is_projection(relation: Relation) -> bool:

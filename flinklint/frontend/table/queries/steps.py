@@ -1,6 +1,7 @@
 """The steps of a query other than SELECT. Their expressions are resolved."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from flinklint.frontend.table.columns import REST, Column, column_of, is_open
@@ -93,6 +94,18 @@ def renamed(relation: Relation, names: Sequence[str]) -> Relation:
     return Calc(relation.origin, [relation], relation.all, [*names, *relation.names[len(names) :]])
 
 
+def with_aliases(relation: Relation) -> Relation:
+    """The Table API renames with AS calls, which keep a Calc alive unless it merges upwards."""
+    if not isinstance(relation, Calc):
+        return relation
+    names = relation.input.names
+    projections = tuple(
+        call("AS", value) if isinstance(value, Ref) and names[value.position] != label else value
+        for value, label in zip(relation.projections, relation.labels, strict=True)
+    )
+    return replace(relation, projections=projections)
+
+
 def stage(
     kind: type[S],
     origin: Origin,
@@ -166,7 +179,17 @@ def union_all(branches: Sequence[Relation], origin: Origin) -> Relation:
         for branch in _of_one_width(branches, origin)
         for part in (branch.inputs if isinstance(branch, Union) else [branch])
     ]
-    return Union(origin, flat) if len(flat) > 1 else flat[0]
+    columns = Union(origin, flat).columns
+    return Union(origin, [_coerced(branch, columns) for branch in flat]) if flat[1:] else flat[0]
+
+
+def _coerced(branch: Relation, columns: Sequence[Column]) -> Relation:
+    """A column that may hold nulls in another branch is cast in this one."""
+    values = tuple(
+        call("NULLABLE", value) if common.nullable and not (own.nullable or own.time) else value
+        for value, own, common in zip(branch.all, branch.columns, columns, strict=True)
+    )
+    return branch if values == branch.all else Calc(branch.origin, [branch], values, branch.names)
 
 
 def _of_one_width(branches: Sequence[Relation], origin: Origin) -> Sequence[Relation]:

@@ -9,7 +9,8 @@ from dataclasses import replace
 from flinklint.frontend.table.columns import column_of
 from flinklint.frontend.table.conditions import conjuncts
 from flinklint.frontend.table.join_conditions import JoinKind
-from flinklint.frontend.table.relations import Aggregate, Calc, Join, Relation, Stage
+from flinklint.frontend.table.queries.steps import with_narrow_input
+from flinklint.frontend.table.relations import Aggregate, Calc, Correlate, Join, Relation, Stage
 from flinklint.frontend.table.scalars import (
     TRUE,
     Call,
@@ -51,6 +52,8 @@ def _filtered_by(source: Relation, query: Relation, tested: Scalars, kind: JoinK
     if not (tested or correlation):
         counted = Aggregate(query.origin, [query], calls=(Call("COUNT"),), labels=["rows"])
         return Join(query.origin, [source, counted], kind, (Ref(len(source.columns)),))
+    if any(_unnests(part) for side in (source, query) for part in side.tree()):
+        return _joined_with_distinct(source, query, tested, correlation, kind)
     width = len(source.columns)
     conditions = list(_joining(correlation, width))
     for at, (value, column) in enumerate(zip(tested, query.columns, strict=False)):
@@ -60,6 +63,29 @@ def _filtered_by(source: Relation, query: Relation, tested: Scalars, kind: JoinK
             equal = call("OR", equal, call("IS_NULL", call("ROW", value, Ref(width + at))))
         conditions.append(equal)
     return Join(query.origin, [source, query], kind, tuple(conditions))
+
+
+def _unnests(relation: Relation) -> bool:
+    return isinstance(relation, Correlate) and bool(operands_of(relation.calls[0], "UNNEST"))
+
+
+def _joined_with_distinct(
+    source: Relation, query: Relation, tested: Scalars, correlation: Scalars, kind: JoinKind
+) -> Relation:
+    """Beside an UNNEST, the planner makes no semi-join, but joins with the distinct values."""
+    origin, joined = query.origin, source
+    if kind is JoinKind.ANTI and tested:  # NOT IN counts the rows, and those that are NULL
+        counted = Aggregate(origin, [query], calls=(call("COUNT", Ref(0)),), labels=["rows"])
+        joined = Join(origin, [source, counted], JoinKind.INNER)
+    width, read = len(joined.columns), [*range(len(tested)), *positions(*correlation)]
+    values = with_narrow_input(Aggregate(origin, [query], refs(dict.fromkeys(read))))
+    conditions = _joining(moved(correlation, _places(list(dict.fromkeys(read)), 0)), width)
+    conditions += tuple(call("=", value, Ref(at)) for at, value in enumerate(tested, width))
+    if kind is JoinKind.SEMI:
+        return Join(origin, [joined, values], JoinKind.INNER, conditions)
+    outer = Join(origin, [joined, values], JoinKind.LEFT, conditions)
+    unmatched = call("UNMATCHED", *outer.all[len(source.columns) :])
+    return Calc(origin, [outer], source.all, source.names, (unmatched,))
 
 
 def with_scalar_queries(source: Relation, scalars: Scalars) -> tuple[Relation, Scalars]:
