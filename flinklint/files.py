@@ -16,8 +16,7 @@ class ProjectFiles:
     def read(self, path: Path, limit: int = limits.SCRIPT_BYTES) -> bytes:
         """The content of a file; OSError if it is absent, unreadable or larger than `limit`."""
         self._require(path)
-        if path.stat().st_size > limit:
-            raise OSError(errno.EFBIG, f"larger than the limit of {limit >> 20} MiB", str(path))
+        refuse_oversized(path, path.stat().st_size, limit)
         return path.read_bytes()
 
     def head(self, path: Path, size: int) -> bytes:
@@ -49,7 +48,10 @@ class OverlaidFiles(ProjectFiles):
         self.contents = contents
 
     def read(self, path: Path, limit: int = limits.SCRIPT_BYTES) -> bytes:
-        return self.contents[path] if path in self.contents else self.base.read(path, limit)
+        if path not in self.contents:
+            return self.base.read(path, limit)
+        refuse_oversized(path, len(self.contents[path]), limit)
+        return self.contents[path]
 
     def head(self, path: Path, size: int) -> bytes:
         return self.contents[path][:size] if path in self.contents else self.base.head(path, size)
@@ -62,3 +64,8 @@ class OverlaidFiles(ProjectFiles):
 
     def children(self, path: Path) -> list[Path]:
         return self.base.children(path)
+
+
+def refuse_oversized(path: Path, size: int, limit: int) -> None:
+    if size > limit:
+        raise OSError(errno.EFBIG, f"larger than the limit of {limit >> 20} MiB", str(path))
