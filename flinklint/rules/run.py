@@ -10,7 +10,7 @@ from flinklint.rules import incomplete_analysis, job_rejected
 from flinklint.rules.evidence import report
 from flinklint.rules.reach import having
 from flinklint.rules.registry import RULES, Rule
-from flinklint.rules.variants import merge_variants
+from flinklint.rules.variants import Variant, merge_variants
 from flinklint.rules.wording import in_java
 
 # A finding of the first rule is the cause of any of the others that point at its place.
@@ -43,14 +43,14 @@ def is_crash(finding: Finding) -> bool:
 
 def _unproven_findings(job_file: JobFile, selected: Collection[str]) -> list[Finding]:
     rules = [rule for rule in RULES.values() if rule.on_graphs and rule.name in selected]
-    built = [(job.conditions, _check(job, rules)) for job in job_file.jobs]
+    built = [(Variant(job.conditions, job.position), _check(job, rules)) for job in job_file.jobs]
     findings = merge_variants(built)
     if job_rejected.NAME in selected:
         rejected = [
-            (conditions, [job_rejected.finding(error, job_file.path)])
+            (Variant(conditions), [job_rejected.finding(error, job_file.path)])
             for error, conditions in job_file.rejections
         ]
-        findings += merge_variants([*rejected, *((conditions, []) for conditions, _ in built)])
+        findings += merge_variants([*rejected, *((variant, []) for variant, _ in built)])
     if incomplete_analysis.NAME in selected:
         findings += incomplete_analysis.findings(
             job_file.failures, Level.WARNING, Place.at(job_file.path)

@@ -50,6 +50,11 @@ class TestAssumptions:
         snippet = f'import os\nif os.path.exists("a"):\n    source("a").print()\n{PINNED}'
         assert assumed(only(snippet, tmp_path)) == []
 
+    def test_an_earlier_job_is_no_variant_of_a_later_one(self, tmp_path):
+        first = 'source("first").print()\nenv.execute()\n'
+        second = f'if os.path.exists("a"):\n    source("a").print()\n{PINNED}env.execute()\n'
+        assert assumed(only(f"import os\n{first}{second}", tmp_path)) == []
+
     def test_only_the_condition_that_matters_is_named(self, tmp_path):
         snippet = """
             import os
