@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from enum import Enum, EnumMeta
+from functools import partial
 from typing import TYPE_CHECKING
 
 from flinklint.interpreter.bridge.escapes import call_unknown, reachable
@@ -27,7 +28,7 @@ def call_host(
     plain = [lowering.lower(arg) for arg in args]
     named = {name: lowering.lower(arg) for name, arg in keywords.items()}
     if lowering.unknowns:
-        again = lambda: call_host(m, function, args, keywords)  # noqa: E731
+        again = partial(call_host, m, function, args, keywords)
         for candidates in (lowering.unknowns, [*plain, *named.values()]):
             if (result := spread(m, candidates, again)) is not WHOLE:
                 return result

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from flinklint.interpreter.paths.branching import choose
 from flinklint.interpreter.values.marks import (
@@ -71,8 +71,11 @@ def _converted(m: Machine, option: Option, value: object) -> object:
 def _given(options: Sequence[Option], words: Sequence[str]) -> tuple[dict[str, Any], list[str]]:
     import argparse
 
-    parser = argparse.ArgumentParser(add_help=False, conflict_handler="resolve")
-    parser.error = _refuse  # type: ignore[assignment, method-assign]
+    class Parser(argparse.ArgumentParser):
+        def error(self, message: str) -> NoReturn:
+            raise ValueError(message)
+
+    parser = Parser(add_help=False, conflict_handler="resolve")
     for option in options:
         if isinstance(option.nargs, int) and option.nargs > len(words):
             continue  # it cannot have been given
@@ -86,14 +89,10 @@ def _given(options: Sequence[Option], words: Sequence[str]) -> tuple[dict[str, A
             settings |= {"action": action, "nargs": option.nargs}
             settings |= {"const": option} if option.nargs == "?" else {}
         else:
-            settings["nargs"] = {None: "?", "+": "*"}.get(option.nargs, option.nargs)  # type: ignore[arg-type]
+            settings["nargs"] = "*" if option.nargs == "+" else option.nargs or "?"
         parser.add_argument(*option.flags, **settings)
     namespace, rest = parser.parse_known_args(list(words))
     return vars(namespace), rest
-
-
-def _refuse(message: str) -> None:
-    raise ValueError(message)
 
 
 def dispatch(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from functools import partial
 from typing import TYPE_CHECKING
 
 from flinklint.interpreter.host import ABSENT
@@ -42,7 +43,7 @@ def read_variable(m: Machine, name: object, default: object = None) -> object:
 def _or_default(m: Machine, value: object, name: str, default: object) -> object:
     value = m.resolve(value)
     if isinstance(value, Either):
-        again = lambda: _or_default(m, value, name, default)  # noqa: E731
+        again = partial(_or_default, m, value, name, default)
         return choose(m, value.test, again, again, defaults=False)
     if value is not ABSENT:
         return value

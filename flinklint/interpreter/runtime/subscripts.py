@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Collection
+from functools import partial
 from typing import TYPE_CHECKING
 
 from flinklint.interpreter.host import ABSENT, Model
@@ -137,7 +138,7 @@ def _change(
     *value: object,
 ) -> None:
     target, key = m.resolve(target), m.resolve(key)
-    again = lambda: _change(m, method, change, target, key, *value)  # noqa: E731
+    again = partial(_change, m, method, change, target, key, *value)
     if spread(m, [target, key], again) is not WHOLE:
         return
     if isinstance(target, OVERLOADING) and m.special(target, method, key, *value) is not ABSENT:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from functools import partial
 from typing import TYPE_CHECKING
 
 from flinklint.interpreter.host import ABSENT, External
@@ -119,7 +120,7 @@ def _after(m: Machine, node: Try, exception: object) -> Flow:
     """Go on after the body, which raised `exception` on some of its paths, or None."""
     exception = m.resolve(exception)
     if isinstance(exception, Either):
-        again = lambda: _after(m, node, exception)  # noqa: E731
+        again = partial(_after, m, node, exception)
         return (yield from branch(m, exception.test, again, again))
     if not isinstance(exception, Instance):
         return (yield from m.block(node.orelse))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from flinklint import limits
@@ -44,7 +45,7 @@ def for_loop(m: Machine, node: ast.For | ast.AsyncFor) -> Flow:
 def _over(m: Machine, node: ast.For | ast.AsyncFor, iterable: object) -> Flow:
     iterable = m.resolve(iterable)
     if isinstance(iterable, Either) and is_narrow(m, [iterable]):
-        again = lambda: _over(m, node, iterable)  # noqa: E731
+        again = partial(_over, m, node, iterable)
         return branch(m, iterable.test, again, again, defaults=False)
     items = m.iterate(iterable)
 

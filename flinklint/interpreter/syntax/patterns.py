@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from flinklint.interpreter.host import ABSENT
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 def match_cases(m: Machine, subject: object, cases: Sequence[ast.match_case]) -> Flow:
     subject = m.resolve(subject)
     if isinstance(subject, Either) and is_narrow(m, [subject]):
-        again = lambda: match_cases(m, subject, cases)  # noqa: E731
+        again = partial(match_cases, m, subject, cases)
         return branch(m, subject.test, again, again)
     for index, case in enumerate(cases):
         answer = _applies(m, subject, case)

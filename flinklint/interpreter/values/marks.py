@@ -64,7 +64,8 @@ def bare(value: object) -> object:
         return str.__str__(value)
     if isinstance(value, Flag):
         return value.value
-    return int(value) if isinstance(value, Whole) else float.__float__(value)  # type: ignore[arg-type]
+    assert isinstance(value, Whole | Real)
+    return int(value) if isinstance(value, Whole) else float(value)
 
 
 def marks_of(values: Iterable[object]) -> Marks:
