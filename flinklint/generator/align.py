@@ -56,7 +56,9 @@ def _insert_forward(
             "Put a `map` between the two, or make this stream the second input.",
             ((hidden.origin, "the first input"),),
         )
-    # A Sink V2 is expanded from its own copy of the input, which PyFlink does not reach.
+    origin = hidden.origin._replace(authority=Authority.PYFLINK)
+    forward = PartitionTransformation(upstream, Partitioner.FORWARD, origin)
+    # A Sink V2 is expanded from its own copy of the input, which PyFlink does not reach. The
+    # partitioner still takes a number, and the uid of a collect sink counts it.
     if not isinstance(consumer, SinkTransformation):
-        origin = hidden.origin._replace(authority=Authority.PYFLINK)
-        consumer.inputs[0] = PartitionTransformation(upstream, Partitioner.FORWARD, origin)
+        consumer.inputs[0] = forward

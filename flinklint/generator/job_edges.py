@@ -30,11 +30,13 @@ def connect_vertices(
             consumer = operators[edge.target].vertex
             result_type = result_partition_type(stream_graph, edge, edge.source in blocking)
             key = _reuse_key(edge, consumer, result_type)
-            if data_set := reusable.get(key):
+            # The edge to a cache joins no data set, but others may join a hybrid one that it made.
+            if not edge.persistent and (data_set := reusable.get(key)):
                 if data_set.result_type is ResultPartitionType.HYBRID_SELECTIVE:
                     data_set.result_type = ResultPartitionType.HYBRID_FULL
             else:
-                data_set = reusable[key] = IntermediateDataSet(producer, result_type)
+                data_set = IntermediateDataSet(producer, result_type)
+                reusable.setdefault(key, data_set)
                 producer.results.append(data_set)
             partitioner = converted_partitioner(edge)
             ship_strategy = edge.partitioner_name or partitioner.name
@@ -45,7 +47,7 @@ def connect_vertices(
 
 def _reuse_key(edge: StreamEdge, consumer: JobVertex, result_type: ResultPartitionType) -> Hashable:
     """mayReuseNonChainedOutputs: outputs with equal keys share one data set."""
-    if result_type.is_pipelined or edge.persistent:
+    if result_type.is_pipelined or result_type is ResultPartitionType.BLOCKING_PERSISTENT:
         return edge
     partitioner = converted_partitioner(edge)
     by_function = partitioner in (Partitioner.HASH, Partitioner.CUSTOM)

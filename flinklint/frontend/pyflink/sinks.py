@@ -105,8 +105,8 @@ def _collect_uid(sink: Transformation) -> str | Unknown:
     """Flink ends it with the number of transformations that the JVM has made so far."""
     current = program()
     sources = [source for pipeline in current.pipelines for source in pipeline.sources]
-    if current.jobs or not sources:
-        return Unknown("the transformations that Flink made for earlier jobs", sink.origin.place)
+    if current.jobs or not sources or any(pipeline.plans for pipeline in current.pipelines):
+        return Unknown("the transformations that Flink made for earlier graphs", sink.origin.place)
     return f"dataStreamCollect_{sink.number - min(source.number for source in sources) + 1}"
 
 
