@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from flinklint import limits
 from flinklint.errors import UsageError
-from flinklint.files import ProjectFiles
+from flinklint.files import ProjectFiles, refuse_oversized
 from flinklint.project.root import real_path
 
 _ABSENT, _LINK, _SUBMODULE = "000000", "120000", "160000"
@@ -56,8 +56,7 @@ class RevisionFiles(ProjectFiles):
         if not (blob := self.changed.get(path)):
             return super().read(path, limit)
         content = self._contents.get(path) or blob.content(limit + 1)
-        if len(content) > limit:
-            raise OSError(errno.EFBIG, f"larger than the limit of {limit >> 20} MiB", str(path))
+        refuse_oversized(path, len(content), limit)
         return self._contents.setdefault(path, content)
 
     def head(self, path: Path, size: int) -> bytes:
