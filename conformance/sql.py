@@ -50,10 +50,10 @@ def shape(job: Mapping[str, Any]) -> list[str]:
 
 
 def verdict(record: Mapping[str, Any], ours: JobFile) -> str:
-    if any(fault in record.get("error", "") for fault in _PLANNER_FAULTS):
-        return CRASHES
     if ours.rejections:
         return AGREES if "error" in record else "are rejected by flinklint alone"
+    if any(fault in record.get("error", "") for fault in _PLANNER_FAULTS):
+        return CRASHES
     shapes = [shape(describe_graph(job.graph)) for job in ours.jobs]
     if not ours.failures and "error" not in record and shapes == list(map(shape, record["jobs"])):
         return AGREES

@@ -110,3 +110,16 @@ def test_nothing_is_refused_on_the_strength_of_an_unknown(tmp_path):
     """
     job = only_job(read_queries(body, tmp_path))
     assert any("Flink refuses it" in gap.cause for gap in job.gaps)
+
+
+@pytest.mark.parametrize(("width", "rests_on_defaults"), [("{width}", True), ("2", False)])
+def test_only_an_option_that_is_filled_in_rests_on_defaults(width, rests_on_defaults, tmp_path):
+    body = f"""
+        import os
+        width, prefix = os.getenv("WIDTH", "2"), os.getenv("PREFIX", "out")
+        sql(f'''CREATE TABLE narrow (id BIGINT, page STRING) WITH ('connector' = 'print',
+                'print-identifier' = '{{prefix}}', 'sink.parallelism' = '{width}')''')
+        sql("INSERT INTO narrow SELECT * FROM clicks")
+    """
+    (finding,) = findings_in(read_queries(body, tmp_path), RULES)
+    assert any("WIDTH" in each.text for each in finding.assumptions) == rests_on_defaults

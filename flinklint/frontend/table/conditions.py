@@ -72,11 +72,24 @@ def simplified(conditions: Iterable[Scalar], columns: Sequence[Column]) -> Scala
     """The conjuncts that are left to test: just FALSE if they cannot all hold."""
     parts = conjuncts(*(_folded(condition, columns) for condition in conditions))
     values = pinned(parts)
-    if FALSE in (_folded(part, columns) for part in inline(parts, values)):
+    if _has_empty_range(parts) or FALSE in (_folded(p, columns) for p in inline(parts, values)):
         return (FALSE,)
     strict = [part for part in parts if not operands_of(part, "IS_NOT_NULL")]
     implied = {call("IS_NOT_NULL", Ref(position)) for position in never_null(strict)}
     return tuple(part for part in parts if part not in implied)
+
+
+def _has_empty_range(conditions: Scalars) -> bool:
+    """Whether some column must be above one value and below one that is no greater."""
+    comparisons = list(filter(None, map(comparison, conditions)))
+    lowest = {position: (name, value) for position, name, value in comparisons if name[0] == ">"}
+    for position, name, highest in comparisons:
+        if name in ("<", "<=") and position in lowest:
+            lower_name, lower = lowest[position]
+            order = _order(lower, highest)
+            if order == 1 or (order == 0 and (lower_name, name) != (">=", "<=")):
+                return True
+    return False
 
 
 def _folded(scalar: Scalar, columns: Sequence[Column]) -> Scalar:

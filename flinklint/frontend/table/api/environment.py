@@ -56,7 +56,7 @@ class TableEnvironment(ApiObject):
     def execute_sql(self, stmt: object) -> Unknown:
         from flinklint.frontend.table.api.sql_calls import statement
 
-        origin = changing(stmt)
+        origin = changing()
         with self._session.submitting(origin):
             statement(stmt, self._session).run(origin)
         return result_of(origin.label)

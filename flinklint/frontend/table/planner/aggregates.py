@@ -3,16 +3,31 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from flinklint.frontend.table.join_conditions import JoinKind
-from flinklint.frontend.table.planner.calcs import calc, projected
-from flinklint.frontend.table.planner.keys import constants, is_unique
+from flinklint.frontend.table.join_conditions import JoinKind, JoinMethod, key_pairs
+from flinklint.frontend.table.planner.calcs import calc, projected, unaliased
+from flinklint.frontend.table.planner.keys import is_unique
 from flinklint.frontend.table.relations import Aggregate, Calc, Join, Relation, Union
-from flinklint.frontend.table.scalars import NULL, Ref, Scalar, inline, operands_of, positions, refs
+from flinklint.frontend.table.scalars import (
+    NULL,
+    Literal,
+    Ref,
+    Scalar,
+    Scalars,
+    inline,
+    operands_of,
+    positions,
+    refs,
+)
+
+_EXTREMES = ("MIN", "MAX", "FIRST_VALUE", "LAST_VALUE")
 
 
 def without_constant_keys(aggregate: Aggregate) -> Relation:
-    """One key always stays, so the exchange stays HASH."""
-    fixed = constants(aggregate) if aggregate.is_plain else {}
+    """Literals are no keys. One key always stays, so the exchange stays HASH."""
+    source = aggregate.input
+    computed = unaliased(source) if isinstance(source, Calc) and aggregate.is_plain else {}
+    values = enumerate(inline(aggregate.keys, computed))
+    fixed = {position: value for position, value in values if isinstance(value, Literal)}
     kept = [at for at in range(len(aggregate.keys)) if at not in fixed] or [0]
     if len(kept) == len(aggregate.keys):
         return aggregate
@@ -24,14 +39,14 @@ def without_constant_keys(aggregate: Aggregate) -> Relation:
     return calc(replace(aggregate, keys=keys), results, aggregate.names, (), aggregate.origin)
 
 
-def without_results_of_keys(aggregate: Aggregate) -> Relation | None:
-    """The least, greatest or mean value of a key is that key. None if there is no such call."""
+def without_results_of_keys(aggregate: Aggregate, extremes: bool) -> Relation | None:
+    """The mean of a key is that key, and so are its `extremes`. None if there is no such call."""
     if not aggregate.is_plain:
         return None
     keys, results = aggregate.keys, list(aggregate.all[: len(aggregate.keys)])
     kept: dict[Scalar, str] = {}
     for result, label in zip(aggregate.calls, aggregate.labels, strict=True):
-        operands = operands_of(result, "MIN", "MAX", "AVG", "FIRST_VALUE", "LAST_VALUE")
+        operands = operands_of(result, "AVG", *(_EXTREMES if extremes else ()))
         if len(operands) == 1 and operands[0] in keys:
             results.append(Ref(keys.index(operands[0])))
         else:
@@ -54,7 +69,36 @@ def without_needless_step(aggregate: Aggregate) -> Relation:
     removable = aggregate.is_plain and aggregate.keys and len(values) == len(aggregate.calls)
     if removable and is_unique(aggregate.input, positions(*aggregate.keys)):
         return calc(aggregate.input, aggregate.keys + values, aggregate.names, (), aggregate.origin)
-    return _with_keys_in_order(aggregate)
+    return (removable and _moved_into_join(aggregate, values)) or _with_keys_in_order(aggregate)
+
+
+def _moved_into_join(aggregate: Aggregate, values: Scalars) -> Relation | None:
+    """Where a group is one row of a join's unique side, the other side is made distinct instead.
+
+    `values` are what the calls give for one row.
+    """
+    source = aggregate.input
+    join, computed = (source.input, unaliased(source)) if isinstance(source, Calc) else (source, {})
+    extremes = all(operands_of(result, "MIN", "MAX") for result in aggregate.calls)
+    if not (isinstance(join, Join) and extremes):
+        return None
+    pairs, results = (
+        key_pairs(join.conditions, join.split),
+        inline(aggregate.keys + values, computed),
+    )
+    plain = join.kind is JoinKind.INNER and join.method is JoinMethod.REGULAR
+    if not (plain and pairs and len(pairs) == len(join.conditions)):
+        return None
+    for side, start in enumerate((0, join.split)):
+        own, other = join.inputs[side], join.inputs[1 - side]
+        keys = [pair[side] for pair in pairs]
+        grouped = set(refs(start + key for key in keys)) <= set(results[: len(aggregate.keys)])
+        if grouped and len(other.columns) == len(pairs) and is_unique(own, keys):
+            distinct = without_needless_step(Aggregate(aggregate.origin, [other], other.all))
+            joined = replace(join, inputs=[distinct, own] if side else [own, distinct])
+            conditions = source.conditions if isinstance(source, Calc) else ()
+            return calc(joined, results, aggregate.names, conditions, aggregate.origin)
+    return None
 
 
 def _with_keys_in_order(aggregate: Aggregate) -> Relation:

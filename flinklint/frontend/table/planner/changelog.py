@@ -4,6 +4,7 @@ from flinklint.frontend.table import options
 from flinklint.frontend.table.columns import Time
 from flinklint.frontend.table.connectors import Changes
 from flinklint.frontend.table.join_conditions import JoinKind, JoinMethod, key_pairs
+from flinklint.frontend.table.planner.calcs import unaliased
 from flinklint.frontend.table.planner.keys import FIRST_ROW, has_upsert_key_in, upsert_keys
 from flinklint.frontend.table.planner.settings import Settings
 from flinklint.frontend.table.relations import (
@@ -18,7 +19,7 @@ from flinklint.frontend.table.relations import (
     Union,
     Watermark,
 )
-from flinklint.frontend.table.scalars import NULL, operands_of, positions
+from flinklint.frontend.table.scalars import NULL, Call, Ref, operands_of, positions
 from flinklint.generator import versions
 
 
@@ -56,6 +57,30 @@ def _keeps_first_row(rank: Rank, settings: Settings) -> bool:
     if settings.version.has(versions.FIRST_ROW_BY_EVENT_TIME_APPENDS):
         return not settings.get(options.MINI_BATCH)
     return rank.time is Time.PROCESSING
+
+
+def ranks_upserts(stage: Rank | Sort, settings: Settings) -> bool:
+    """Whether a Top-N does without UPDATE_BEFORE, because a row can only move up."""
+    source, partition = stage.input, frozenset(positions(*stage.keys))
+    keyed = any(partition <= key for key in upsert_keys(source))
+    rising = all(
+        _only_moves(source, position, bool(operands_of(key, "DESC")), settings)
+        for key in stage.order
+        for position in positions(key)
+    )
+    return bool(stage.order) and keyed and rising and can_omit_before(source, settings)
+
+
+def _only_moves(relation: Relation, position: int, up: bool, settings: Settings) -> bool:
+    """Whether updates never move the column the other way."""
+    match relation:
+        case Calc() if isinstance(value := unaliased(relation)[position], Ref):
+            return _only_moves(relation.input, value.position, up, settings)
+        case Aggregate() if relation.is_plain and not updates(relation.input, settings):
+            result = (relation.keys + relation.calls)[position]
+            steady = ("COUNT", "MAX") if up else ("MIN",)
+            return not isinstance(result, Call) or result.name in steady
+    return False
 
 
 def can_omit_before(relation: Relation, settings: Settings) -> bool:

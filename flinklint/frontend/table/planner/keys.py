@@ -30,6 +30,7 @@ from flinklint.frontend.table.scalars import (
     Ref,
     Scalar,
     Scalars,
+    operands_of,
     positions,
 )
 
@@ -175,5 +176,6 @@ def constants(relation: Relation) -> dict[int, Scalar]:
 
 
 def _constant_results(results: Scalars, fixed: dict[int, Scalar]) -> dict[int, Scalar]:
-    values = (fixed.get(part.position) if isinstance(part, Ref) else part for part in results)
+    bare = ((operands_of(result, "NULLABLE") or [result])[0] for result in results)
+    values = (fixed.get(part.position) if isinstance(part, Ref) else part for part in bare)
     return {at: value for at, value in enumerate(values) if isinstance(value, Literal)}

@@ -18,6 +18,7 @@ from flinklint.frontend.table.scalars import (
     rewrite,
     walk,
 )
+from flinklint.generator.rejection import JobRejected
 
 _RANKINGS = (Call("ROW_NUMBER"), Call("RANK"), Call("DENSE_RANK"))
 
@@ -26,7 +27,7 @@ def has_over(node: Calc) -> bool:
     return any(operands_of(part, "OVER") for part in walk(*node.projections))
 
 
-def with_over_windows(node: Calc) -> Calc:
+def with_over_windows(node: Calc, batch: bool) -> Calc:
     if not has_over(node):
         return node
     read, origin = sorted(positions(*node.projections)) or [0], node.origin
@@ -37,6 +38,9 @@ def with_over_windows(node: Calc) -> Calc:
     for part in walk(*values):
         if operands := operands_of(part, "OVER"):
             windows.setdefault(operands[1:], {})[part] = operands[0]
+    if len(windows) > 1 and not batch:
+        reason = "On a stream, all OVER calls of one select list must use the same window."
+        raise JobRejected(reason, origin, "Compute each window in a query of its own.")
     results: dict[Scalar, Scalar] = {}
     for (partition, order, frame), uses in windows.items():
         keys, ordered = operands_of(partition, "PARTITION"), operands_of(order, "ORDER")
@@ -48,7 +52,7 @@ def with_over_windows(node: Calc) -> Calc:
     return Calc(origin, [source], tuple(rewrite(v, results.get) for v in values), node.labels)
 
 
-def ranked(over: Over, conditions: Scalars) -> Relation:
+def ranked(over: Over, conditions: Scalars, batch: bool) -> Relation:
     """A ranking function whose result has an upper bound is a Top-N."""
     number = len(over.input.columns)
     if len(over.calls) != 1 or over.calls[0] not in _RANKINGS:
@@ -56,6 +60,8 @@ def ranked(over: Over, conditions: Scalars) -> Relation:
     bounds = {c: last for c in conditions if (last := _last_rank(c, number)) is not None}
     if not bounds:
         return filtered(over, conditions)
+    if over.calls[0] != _RANKINGS[0] and not batch:
+        raise JobRejected("On a stream, Top-N needs ROW_NUMBER.", over.origin, "Use that instead.")
     last = next(iter(bounds.values()))
     rank = Rank(over.origin, over.inputs, over.keys, over.order, over.calls, over.labels, last)
     return filtered(rank, tuple(c for c in conditions if not _bounds_rank(c, number)))

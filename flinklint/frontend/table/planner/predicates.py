@@ -38,6 +38,7 @@ from flinklint.frontend.table.scalars import (
     Literal,
     Scalar,
     Scalars,
+    call,
     inline,
     operands_of,
     positions,
@@ -88,7 +89,8 @@ class Pushdown:
             case Correlate():
                 return self._through_correlate(relation, conditions)
             case Over():
-                return ranked(replace(relation, inputs=[self.push(relation.input)]), conditions)
+                over = replace(relation, inputs=[self.push(relation.input)])
+                return ranked(over, conditions, self.settings.batch)
             case Sort():
                 return filtered(self._sorted(relation), conditions)
         inputs = [self.push(source) for source in relation.inputs]
@@ -104,13 +106,17 @@ class Pushdown:
         return filtered(replace(scan, filters=applied), left)
 
     def _through_calc(self, node: Calc, conditions: Scalars) -> Relation:
-        node = with_over_windows(self._merged(node))
+        node = with_over_windows(self._merged(node), self.settings.batch)
         below = inline(conditions, unaliased(node))
         source = self.push(node.input, node.conditions + below)
         projections = node.projections
         only_renames = projections == node.input.all and isinstance(node.input, Aggregate)
         if not (node.conditions or only_renames):
-            projections = inline(projections, constants(source))
+            fixed = {
+                position: call("NULLABLE", value) if source.columns[position].nullable else value
+                for position, value in constants(source).items()
+            }
+            projections = inline(projections, fixed)
         return calc(source, projections, node.labels, (), node.origin)
 
     def _merged(self, node: Calc) -> Calc:
@@ -174,8 +180,8 @@ class Pushdown:
         return filtered(node, others)
 
     def _through_aggregate(self, aggregate: Aggregate, conditions: Scalars) -> Relation:
-        drops = self.settings.version.has(versions.AGGREGATES_OF_KEYS_DROPPED)
-        if drops and (simpler := without_results_of_keys(aggregate)):
+        extremes = self.settings.version.has(versions.EXTREMES_OF_KEYS_DROPPED)
+        if simpler := without_results_of_keys(aggregate, extremes):
             return self.push(simpler, conditions)
         on_keys, others = _split_by(conditions, range(len(aggregate.keys)))
         source = self.push(aggregate.input, inline(on_keys, dict(enumerate(aggregate.keys))))

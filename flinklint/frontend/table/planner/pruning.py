@@ -148,7 +148,7 @@ class Pruning:
 
     def _aggregate(self, aggregate: Aggregate, needed: Collection[int]) -> Pruned:
         first, width = len(aggregate.keys), len(aggregate.columns)
-        kept = [at for at in range(first, width) if at in needed or aggregate.order]
+        kept = [at for at in range(first, width) if at in needed]
         kept = kept or list(range(first, width)[: not first])
         read: Collection[int] = range(len(aggregate.input.columns))
         if len(kept) < len(aggregate.calls):

@@ -7,7 +7,12 @@ from flinklint.frontend.table.columns import Time
 from flinklint.frontend.table.connectors import Changes
 from flinklint.frontend.table.join_conditions import JoinMethod, key_pairs
 from flinklint.frontend.table.planner.calcs import calc
-from flinklint.frontend.table.planner.changelog import can_omit_before, deduplicates, updates
+from flinklint.frontend.table.planner.changelog import (
+    can_omit_before,
+    deduplicates,
+    ranks_upserts,
+    updates,
+)
 from flinklint.frontend.table.planner.exec_nodes import ExecNode
 from flinklint.frontend.table.planner.physical import PhysicalPlanner, partition_of
 from flinklint.frontend.table.relations import (
@@ -36,7 +41,6 @@ from flinklint.frontend.table.scalars import (
     positions,
     walk,
 )
-from flinklint.frontend.table.unplannable import Unplannable
 from flinklint.generator import versions
 from flinklint.generator.rejection import JobRejected
 
@@ -81,12 +85,11 @@ class StreamingPlanner(PhysicalPlanner):
             case WindowFunction() if not operands_of(stage.detail, "SESSION"):
                 self._require_time(stage)
                 return self.node("WindowTableFunction", stage, [self.plan(stage.input)])
-        return self._keyed(self._kind(stage), stage, self.plan(stage.input), before)
+        upserts = isinstance(stage, Rank | Sort) and ranks_upserts(stage, self.settings)
+        return self._keyed(self._kind(stage), stage, self.plan(stage.input, not upserts), before)
 
     def _kind(self, stage: Stage) -> str:
         match stage:
-            case Rank() if stage.calls[:1] not in ((), (Call("ROW_NUMBER"),)):
-                raise Unplannable("Flink ranks a stream only with ROW_NUMBER.", stage.origin, "")
             case Rank():
                 kind = "Deduplicate" if deduplicates(stage) else "Rank"
                 return f"Window{kind}" if stage.window else kind

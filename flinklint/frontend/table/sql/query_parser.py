@@ -155,8 +155,7 @@ class QueryParser(Parser):
             if key.start in self.source.unknown:
                 blind = blind or key
             if self.take("="):
-                origin = self.source.origin(key, key.text)
-                options[key.text] = Setting(self.source.value(self.token()), origin)
+                options[key.text] = self.source.option(key, self.token())
             elif key.token_type is not TokenType.COMMA and key.start not in self.source.unknown:
                 self.fail()
         return options, blind

@@ -9,7 +9,7 @@ from sqlglot.errors import TokenError
 from flinklint import limits
 from flinklint.frontend.table.sql.dialect import FLINK
 from flinklint.frontend.table.unplannable import SUPPLY, Unplannable
-from flinklint.provenance.origin import Origin
+from flinklint.provenance.origin import Origin, Setting
 from flinklint.provenance.place import Place
 from flinklint.provenance.unknown import Unknown, UnknownText
 
@@ -27,7 +27,8 @@ class SqlText:
         spell: Callable[[Unknown], str],
     ) -> None:
         self.text = str(text)
-        self.call = call
+        self.call = call._replace(assumptions=())
+        self.assumptions = call.assumptions
         self.locate = locate
         self.spell = spell
         self.holes: dict[int, Unknown] = {}  # by offset
@@ -43,6 +44,14 @@ class SqlText:
             return self.call
         place = self.locate(token.start, token.end + 1 - token.start) or self.call.place
         return self.call._replace(place=place, label=label or token.text.upper())
+
+    def option(self, key: Token, value: Token) -> Setting[str | Unknown]:
+        """Only a value that the script fills in rests on the defaults behind the text."""
+        origin, place = self.origin(key, key.text), self.locate(value.start + 1, len(value.text))
+        quote = self.locate(value.start, 1)
+        written = place and quote and place.end_column - quote.end_column == len(value.text)
+        assumptions = () if written else self.assumptions
+        return Setting(self.value(value), origin._replace(assumptions=assumptions))
 
     def value(self, token: Token) -> str | Unknown:
         """The text of a token. A template's `${name}` stands for a value that is not known."""
