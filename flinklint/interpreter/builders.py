@@ -11,12 +11,12 @@ from flinklint.interpreter.values.objects import Function, Keywords, Module
 from flinklint.provenance.unknown import Unknown
 
 
-def find_builders(m: Machine) -> list[str]:
-    module = _import(m)
+def find_builders(machine: Machine) -> list[str]:
+    module = _import(machine)
     builders = {
         name: value
         for name, value in module.names.items()
-        if isinstance(value, Function) and value.scope.module is module and _builds(m, value)
+        if isinstance(value, Function) and value.scope.module is module and _builds(machine, value)
     }
     return [
         name
@@ -27,31 +27,31 @@ def find_builders(m: Machine) -> list[str]:
     ]
 
 
-def call_builder(m: Machine, name: str) -> None:
-    function = _import(m).names[name]
+def call_builder(machine: Machine, name: str) -> None:
+    function = _import(machine).names[name]
     assert isinstance(function, Function)
-    m.node = function.node
+    machine.node = function.node
     keywords: Keywords = {}
     for parameter in function.parameters():
-        value = _stand_in(m, parameter)
+        value = _stand_in(machine, parameter)
         if value is ABSENT:
             cause = f"the argument `{parameter.arg}` of `{name}`"
-            value = function.defaults.get(parameter.arg, Unknown(cause, m.place()))
+            value = function.defaults.get(parameter.arg, Unknown(cause, machine.place()))
         keywords[parameter.arg] = value
     args = [keywords.pop(parameter.arg) for parameter in function.node.args.posonlyargs]
-    m.call(function, args, keywords)
+    machine.call(function, args, keywords)
 
 
-def _import(m: Machine) -> Module:
-    return load(m, m.invocation.path.stem, m.invocation.path)
+def _import(machine: Machine) -> Module:
+    return load(machine, machine.invocation.path.stem, machine.invocation.path)
 
 
-def _builds(m: Machine, function: Function) -> bool:
-    if makes_job(m, function):
+def _builds(machine: Machine, function: Function) -> bool:
+    if makes_job(machine, function):
         return True
-    return any(_stand_in(m, parameter) is not ABSENT for parameter in function.parameters())
+    return any(_stand_in(machine, parameter) is not ABSENT for parameter in function.parameters())
 
 
-def _stand_in(m: Machine, parameter: ast.arg) -> object:
+def _stand_in(machine: Machine, parameter: ast.arg) -> object:
     annotation = ast.unparse(parameter.annotation) if parameter.annotation else ""
-    return m.host.stand_in(parameter.arg, annotation)
+    return machine.host.stand_in(parameter.arg, annotation)

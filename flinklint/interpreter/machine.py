@@ -33,7 +33,7 @@ from flinklint.interpreter.values.objects import (
     Scope,
 )
 from flinklint.interpreter.values.signals import LimitReached
-from flinklint.interpreter.values.unknowns import Derived, Either, Test, Variable
+from flinklint.interpreter.values.unknowns import Condition, Derived, Either, Variable
 from flinklint.provenance.origin import Assumption, Authority, Origin
 from flinklint.provenance.place import Place
 from flinklint.provenance.unknown import Unknown
@@ -58,12 +58,12 @@ class Machine:
     call = calls.call
     attribute = attributes.attribute
     find_attribute = attributes.find_attribute
-    special = inheritance.special
+    call_special = inheritance.call_special
     truth = truth.truth
     text = formatting.text
     iterate = iteration.iterate
     items = iteration.items
-    lose = escapes.lose
+    hand_over = escapes.hand_over
     error = exceptions.error
 
     def __init__(
@@ -150,8 +150,8 @@ class Machine:
             self.empty_defaults.add(assumption)
         return mark_all(value, Marks((assumption,)))
 
-    def test(self, condition: Unknown, node: Node) -> Test:
-        test = Test(condition, self.source, node)
+    def test(self, condition: Unknown, node: Node) -> Condition:
+        test = Condition(condition, self.source, node)
         if isinstance(condition, Variable) and condition.name not in self.source.snippet(node):
             return test._replace(wording=(f"{condition.name} set", condition.unset.text))
         return test

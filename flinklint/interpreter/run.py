@@ -19,7 +19,9 @@ def run_script(invocation: Invocation, make_host: Callable[[], H]) -> list[Run[H
     is reached before the graph is touched. After that, the host hears of the limit instead.
     """
     with deep_recursion():
-        return variants(Program(invocation), make_host, lambda m: execute(m, m.scope.module))
+        return variants(
+            Program(invocation), make_host, lambda machine: execute(machine, machine.scope.module)
+        )
 
 
 def run_builders(invocation: Invocation, make_host: Callable[[], H]) -> list[Run[H]]:
@@ -33,7 +35,7 @@ def run_builders(invocation: Invocation, make_host: Callable[[], H]) -> list[Run
     program = Program(invocation)
     names: list[str] = []
     with deep_recursion():
-        evaluate_once(program, make_host(), lambda m: names.extend(find_builders(m)))
+        evaluate_once(program, make_host(), lambda machine: names.extend(find_builders(machine)))
         return [
             run._replace(builder=name)
             for name in names

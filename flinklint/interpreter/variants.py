@@ -85,13 +85,13 @@ def _first_attempt(program: Program, make_host: Callable[[], H], entry: Entry) -
     """A default that makes the script give up cannot be what it is run with: withdraw it."""
     first = attempt = evaluate_once(program, make_host(), entry)
     for _ in range(_MOST_WITHDRAWN):
-        m, failure = attempt.machine, attempt.failure
-        gave_up = failure.payload is None if failure else m.left_early or not m.progress
-        doubts = [doubt for doubt in m.doubts if doubt.text not in m.withdrawn]
+        machine, failure = attempt.machine, attempt.failure
+        gave_up = failure.payload is None if failure else machine.left_early or not machine.progress
+        doubts = [doubt for doubt in machine.doubts if doubt.text not in machine.withdrawn]
         if not gave_up or not doubts or program.steps <= 0:
             break
-        suspect = ([doubt for doubt in doubts if doubt in m.empty_defaults] or doubts)[-1]
-        attempt = evaluate_once(program, make_host(), entry, (), m.withdrawn | {suspect.text})
+        suspect = ([doubt for doubt in doubts if doubt in machine.empty_defaults] or doubts)[-1]
+        attempt = evaluate_once(program, make_host(), entry, (), machine.withdrawn | {suspect.text})
     return attempt if attempt.machine.progress > first.machine.progress else first
 
 
@@ -102,59 +102,67 @@ def evaluate_once(
     plan: Plan = (),
     withdrawn: frozenset[str] = frozenset(),
 ) -> Attempt[H]:
-    m = Machine(program, host, Decisions(plan), withdrawn)
-    token = DRIVER.set(MachineDriver(m))
+    machine = Machine(program, host, Decisions(plan), withdrawn)
+    token = DRIVER.set(MachineDriver(machine))
     try:
-        entry(m)
+        entry(machine)
     except Raised as raised:
-        return Attempt(host, m, _failure(m, raised))
+        return Attempt(host, machine, _failure(machine, raised))
     except LimitReached as limit:
-        _stop(m, str(limit), limit.origin or m.origin())
+        _stop(machine, str(limit), limit.origin or machine.origin())
     except RecursionError:
-        _stop(m, "an expression or a value is nested too deeply to evaluate", m.origin())
+        _stop(
+            machine, "an expression or a value is nested too deeply to evaluate", machine.origin()
+        )
     finally:
         DRIVER.reset(token)
-        program.steps = m.steps
-        m.steps = limits.EVALUATION_STEPS  # for the questions that models ask after the run
-    return Attempt(host, m, None)
+        program.steps = machine.steps
+        machine.steps = limits.EVALUATION_STEPS  # for the questions that models ask after the run
+    return Attempt(host, machine, None)
 
 
-def _stop(m: Machine, cause: str, origin: Origin) -> None:
-    if not (m.progress or m.decisions.plan or m.withdrawn):
-        raise UnreadableInput(f"{cause.capitalize()}.", origin.place or m.place())
-    m.progress_at_last_fork = -1  # it may have gone on, so it is no dead end
-    m.host.approximated(cause, origin)
+def _stop(machine: Machine, cause: str, origin: Origin) -> None:
+    if not (machine.progress or machine.decisions.plan or machine.withdrawn):
+        raise UnreadableInput(f"{cause.capitalize()}.", origin.place or machine.place())
+    machine.progress_at_last_fork = -1  # it may have gone on, so it is no dead end
+    machine.host.approximated(cause, origin)
 
 
-def _failure(m: Machine, raised: Raised) -> Failure | None:
+def _failure(machine: Machine, raised: Raised) -> Failure | None:
     exception, thrown = raised.exception, raised.exception.thrown
     assert thrown is not None
     args = exception.names.get("args")
     status = bare(args[0]) if isinstance(args, tuple) and args else None
     exits_well = raised.is_a("SystemExit") and (status in (None, 0) or isinstance(status, Unknown))
-    if thrown.payload is None and (exits_well or (raised.is_a("KeyboardInterrupt") and m.progress)):
-        m.left_early = True
+    if thrown.payload is None and (
+        exits_well or (raised.is_a("KeyboardInterrupt") and machine.progress)
+    ):
+        machine.left_early = True
         return None
     return Failure(exception.cls.name, thrown.summary, thrown.origin, thrown.payload)
 
 
 def _run(attempt: Attempt[H], tried: set[Plan], kept: list[Attempt[H]], left: list[Plan]) -> Run[H]:
     """The conditions are those whose other side is a variant too, or was not reached."""
-    m = attempt.machine
+    machine = attempt.machine
     plans = [each.machine.decisions.plan for each in kept]
     conditions = [
         assumption
-        for assumption, other in m.decisions.made
+        for assumption, other in machine.decisions.made
         if other not in tried or any(plan[: len(other or ())] == other for plan in plans)
     ]
-    unexplored = [assumption for assumption, other in m.decisions.made if other in left]
+    unexplored = [assumption for assumption, other in machine.decisions.made if other in left]
     if unexplored:
         cause = f"the script has more variants than can be analysed (at most {limits.VARIANTS})"
         origin = Origin(Authority.OPERATOR, unexplored[0].place)
         attempt.host.approximated(
             f"{cause}, so it was analysed only with {unexplored[0].text}", origin
         )
-    files = frozenset(m.read)
+    files = frozenset(machine.read)
     return Run(
-        attempt.host, tuple(dict.fromkeys(conditions)), attempt.failure, files, MachineDriver(m)
+        attempt.host,
+        tuple(dict.fromkeys(conditions)),
+        attempt.failure,
+        files,
+        MachineDriver(machine),
     )

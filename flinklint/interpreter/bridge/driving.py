@@ -21,31 +21,31 @@ if TYPE_CHECKING:
 class MachineDriver:
     """Implements `host.Driver`."""
 
-    def __init__(self, m: Machine) -> None:
-        self._m = m
+    def __init__(self, machine: Machine) -> None:
+        self._machine = machine
 
     def origin(self, *values: object) -> Origin:
-        m = self._m
+        machine = self._machine
         if not values:
-            return m.origin()
+            return machine.origin()
         scalars = list(_scalars(values))
         assumptions = [
             assumption
-            for given, marks in m.given
+            for given, marks in machine.given
             if marks.assumptions and any(given is each for each in scalars)
             for assumption in marks.assumptions
         ]
-        return m.origin([*assumptions, *marks_of(scalars).assumptions])
+        return machine.origin([*assumptions, *marks_of(scalars).assumptions])
 
     def touch(self) -> None:
-        self._m.touch()
+        self._machine.touch()
 
     def call(self, function: object, *args: object, **kwargs: object) -> object:
-        result = self._m.call(self._own(function), [self._own(arg) for arg in args], kwargs)
-        return Lowering(self._m).lower(result)
+        result = self._machine.call(self._own(function), [self._own(arg) for arg in args], kwargs)
+        return Lowering(self._machine).lower(result)
 
     def attribute(self, value: object, name: str) -> object:
-        return Lowering(self._m).lower(self._m.find_attribute(self._own(value), name))
+        return Lowering(self._machine).lower(self._machine.find_attribute(self._own(value), name))
 
     def class_names(self, value: object) -> tuple[str, ...]:
         return class_names(self._own(value))
@@ -56,12 +56,12 @@ class MachineDriver:
     def place_in(self, text: str | Unknown, offset: int, width: int = 1) -> Place | None:
         from flinklint.interpreter.bridge.tracing import trace
 
-        traced = self._m.traced.get(id(text))
+        traced = self._machine.traced.get(id(text))
         marks = traced[1] if traced else marks_of(_scalars([text]))
         return trace(str(text), offset, width, marks.anchors)
 
     def _own(self, value: object) -> object:
-        return self._m.subclassed.get(id(value), value)
+        return self._machine.subclassed.get(id(value), value)
 
 
 def _scalars(values: Iterable[object]) -> Iterator[object]:

@@ -16,6 +16,7 @@ from flinklint.interpreter.values.objects import (
     Keywords,
     LibraryObject,
 )
+from flinklint.interpreter.values.signals import ITEMS_PER_STEP
 from flinklint.interpreter.values.unknowns import Derived, Either, Harmless, Present, Splat
 from flinklint.provenance.unknown import Unknown
 
@@ -31,23 +32,23 @@ _CHANGES = frozenset({"append", "extend", "add", "update", "insert", "setdefault
 _CARRIERS = frozenset({"item", "items", "rest", "loop", "changed", "+", "|", "*", "**", "call"})
 
 
-def lose(m: Machine, culprit: Unknown, *values: object) -> object:
+def hand_over(machine: Machine, culprit: Unknown, *values: object) -> object:
     """Hand over the models in `values` and in `culprit`. Returns the host's result, or ABSENT."""
-    models, functions = reachable(m, [culprit, *values])
+    models, functions = reachable(machine, [culprit, *values])
     for function in functions:
-        if makes_job(m, function):
+        if makes_job(machine, function):
             cause = (
                 f"`{function.name}` builds a job, and how it is called depends on {culprit.cause}"
             )
-            m.host.approximated(cause, m.origin())
-    return m.host.handed_over(models, culprit) if models else ABSENT
+            machine.host.approximated(cause, machine.origin())
+    return machine.host.handed_over(models, culprit) if models else ABSENT
 
 
-def makes_job(m: Machine, function: object) -> bool:
-    return not facts_of(function, "").mentions.isdisjoint(m.host.entry_names)
+def makes_job(machine: Machine, function: object) -> bool:
+    return not facts_of(function, "").mentions.isdisjoint(machine.host.entry_names)
 
 
-def call_unknown(m: Machine, callee: Unknown, args: Args, keywords: Keywords) -> object:
+def call_unknown(machine: Machine, callee: Unknown, args: Args, keywords: Keywords) -> object:
     method = _method_name(callee)
     if isinstance(callee, Harmless):
         return callee
@@ -55,29 +56,29 @@ def call_unknown(m: Machine, callee: Unknown, args: Args, keywords: Keywords) ->
         return Harmless(callee.cause, callee.place)
     values = [*args, *keywords.values()]
     if method in _CHANGES and isinstance(callee, Derived):
-        _forget_options(m, callee.operands[0], values)
+        _forget_options(machine, callee.operands[0], values)
     is_query = isinstance(callee, Derived) and method in _QUERIES
-    if is_query and not reachable(m, [callee, *values])[0]:
-        return m.derive("call", callee, *values)
-    m.risks += 1
-    result = _result(m, callee, args, keywords)
-    given = lose(m, callee, *values)
+    if is_query and not reachable(machine, [callee, *values])[0]:
+        return machine.derive("call", callee, *values)
+    machine.risks += 1
+    result = _result(machine, callee, args, keywords)
+    given = hand_over(machine, callee, *values)
     for function in values:
-        is_running = any(scope.function is function for scope in m.scope.callers())
-        if isinstance(function, Function) and not is_running and makes_job(m, function):
-            m.call(function, [], {"**": Splat("**", (result,))})
+        is_running = any(scope.function is function for scope in machine.scope.callers())
+        if isinstance(function, Function) and not is_running and makes_job(machine, function):
+            machine.call(function, [], {"**": Splat("**", (result,))})
     return result if given is ABSENT else given
 
 
-def _result(m: Machine, callee: Unknown, args: Args, keywords: Keywords) -> Unknown:
+def _result(machine: Machine, callee: Unknown, args: Args, keywords: Keywords) -> Unknown:
     unknowns = [v for v in (*args, *keywords.values()) if isinstance(v, Unknown) and v.volatile]
     if not isinstance(callee, External):
         return Derived("result", (callee, *unknowns))
-    lower = Lowering(m).lower
+    lower = Lowering(machine).lower
     arguments = Arguments(tuple(map(lower, args)), {k: lower(v) for k, v in keywords.items()})
-    is_model = callee.name.partition(".")[0] in m.host.packages
+    is_model = callee.name.partition(".")[0] in machine.host.packages
     made = is_model and callee.name.rpartition(".")[2][:1].isupper()
-    result = (Present if made else External)(callee.name, m.place(), arguments, callee.parent)
+    result = (Present if made else External)(callee.name, machine.place(), arguments, callee.parent)
     result.volatile = callee.volatile or bool(unknowns)
     return result
 
@@ -90,19 +91,19 @@ def _method_name(callee: Unknown) -> str:
     return ""
 
 
-def _forget_options(m: Machine, receiver: object, added: list[object]) -> None:
+def _forget_options(machine: Machine, receiver: object, added: list[object]) -> None:
     """A change to one of too many containers leaves none of them known."""
     todo: list[object] = [receiver] if isinstance(receiver, Either) else []
     while todo:
-        m.tick()
-        option = m.resolve(todo.pop())
+        machine.tick()
+        option = machine.resolve(todo.pop())
         if isinstance(option, Either):
             todo += [option.yes, option.no]
         elif isinstance(option, list | dict | set) and isinstance(receiver, Unknown):
-            m.forget(option, Unknown(receiver.cause, receiver.place), *added)
+            machine.forget(option, Unknown(receiver.cause, receiver.place), *added)
 
 
-def reachable(m: Machine, values: Iterable[object]) -> tuple[list[Model], list[Function]]:
+def reachable(machine: Machine, values: Iterable[object]) -> tuple[list[Model], list[Function]]:
     """The models that code could reach from `values`, and the functions that it could call."""
     models: list[Model] = []
     functions: list[Function] = []
@@ -113,13 +114,13 @@ def reachable(m: Machine, values: Iterable[object]) -> tuple[list[Model], list[F
         if isinstance(value, str | int | float | None) or id(value) in seen:
             continue
         seen[id(value)] = value
-        value = m.resolve(value)
+        value = machine.resolve(value)
         if isinstance(value, Model):
             models.append(value)
         elif isinstance(value, Function):
             functions.append(value)
         inside = list(_inside(value))
-        m.tick(1 + (len(inside) >> 3))
+        machine.tick(1 + len(inside) // ITEMS_PER_STEP)
         todo += reversed(inside)
     return models, functions
 

@@ -10,15 +10,8 @@ from flinklint.interpreter.library.command_line import Option, dispatch, parse, 
 from flinklint.interpreter.library.records import NAMESPACE
 from flinklint.interpreter.runtime.exceptions import exception_class, exit_script
 from flinklint.interpreter.runtime.subscripts import get_item
-from flinklint.interpreter.values.marks import (
-    bare,
-)
-from flinklint.interpreter.values.objects import (
-    Instance,
-    Keywords,
-    LibraryObject,
-    NativeType,
-)
+from flinklint.interpreter.values.marks import bare
+from flinklint.interpreter.values.objects import Instance, Keywords, LibraryObject, NativeType
 from flinklint.interpreter.values.unknowns import Harmless
 
 if TYPE_CHECKING:
@@ -37,7 +30,7 @@ class Parser(LibraryObject):
         self.commands: dict[str, Parser] = {}
         self.command_name: object = None
 
-    def add_argument(self, m: Machine, /, *names: str, **settings: Any) -> object:
+    def add_argument(self, machine: Machine, /, *names: str, **settings: Any) -> object:
         action = bare(settings.get("action", "store"))
         if action in ("help", "version"):
             return Harmless("an argparse action")
@@ -45,39 +38,41 @@ class Parser(LibraryObject):
         longest = next((flag for flag in flags if flag.startswith("--")), names[0])
         name = settings.get("dest") or (longest.lstrip("-").replace("-", "_") if flags else longest)
         nargs = settings.get("nargs")
-        required = m.truth(settings.get("required", not flags and nargs not in ("?", "*", "...")))
+        required = machine.truth(
+            settings.get("required", not flags and nargs not in ("?", "*", "..."))
+        )
         default = settings.get("default", [] if not flags and nargs in ("*", "...") else None)
-        option = Option(str(name), flags, m.place(), default, required is not False)
+        option = Option(str(name), flags, machine.place(), default, required is not False)
         option = option._replace(convert=settings.get("type"), nargs=nargs)
         self.options += _with_action(option, action, settings)
         return Harmless("an argparse action")
 
-    def add_argument_group(self, m: Machine, /, *_: object, **__: object) -> object:
+    def add_argument_group(self, machine: Machine, /, *_: object, **__: object) -> object:
         return self
 
-    def add_subparsers(self, m: Machine, /, dest: object = None, **_: object) -> object:
+    def add_subparsers(self, machine: Machine, /, dest: object = None, **_: object) -> object:
         self.command_name = dest
         return self
 
-    def add_parser(self, m: Machine, /, name: str, **settings: object) -> object:
-        self.commands[str(name)] = _make(m, **settings)
+    def add_parser(self, machine: Machine, /, name: str, **settings: object) -> object:
+        self.commands[str(name)] = _make(machine, **settings)
         return self.commands[name]
 
-    def set_defaults(self, m: Machine, /, **defaults: object) -> None:
+    def set_defaults(self, machine: Machine, /, **defaults: object) -> None:
         self.defaults.update(defaults)
 
-    def parse_args(self, m: Machine, args: object = None) -> object:
-        return get_item(m, self.parse_known_args(m, args), 0)
+    def parse_args(self, machine: Machine, args: object = None) -> object:
+        return get_item(machine, self.parse_known_args(machine, args), 0)
 
-    def parse_known_args(self, m: Machine, args: object = None) -> object:
-        return self._parse(m, words_of(m, args), {})
+    def parse_known_args(self, machine: Machine, args: object = None) -> object:
+        return self._parse(machine, words_of(machine, args), {})
 
-    def _parse(self, m: Machine, words: list[str], outer: Keywords) -> object:
+    def _parse(self, machine: Machine, words: list[str], outer: Keywords) -> object:
         def finish(command: str | None, words: list[str]) -> object:
             options = [
                 o._replace(default=self.defaults.get(o.name, o.default)) for o in self.options
             ]
-            values, rest = parse(m, options, words)
+            values, rest = parse(machine, options, words)
             values = outer | self.defaults | {k: v for k, v in values.items() if v != _SUPPRESS}
             if command is None:
                 namespace = Instance(NAMESPACE)
@@ -85,19 +80,19 @@ class Parser(LibraryObject):
                 return namespace, rest
             if isinstance(self.command_name, str):
                 values[self.command_name] = command
-            return self.commands[command]._parse(m, rest, values)
+            return self.commands[command]._parse(machine, rest, values)
 
         return (
-            dispatch(m, list(self.commands), words, finish)
+            dispatch(machine, list(self.commands), words, finish)
             if self.commands
             else finish(None, words)
         )
 
-    def error(self, m: Machine, message: object = None) -> object:
-        return exit_script(m, 2)
+    def error(self, machine: Machine, message: object = None) -> object:
+        return exit_script(machine, 2)
 
-    def exit(self, m: Machine, status: object = 0, message: object = None) -> object:
-        return exit_script(m, status)
+    def exit(self, machine: Machine, status: object = 0, message: object = None) -> object:
+        return exit_script(machine, status)
 
     add_mutually_exclusive_group = add_argument_group
     parse_intermixed_args = parse_args
@@ -114,7 +109,7 @@ def _with_action(option: Option, action: object, settings: Keywords) -> list[Opt
     return [option._replace(action=str(action) if known else "custom", const=settings.get("const"))]
 
 
-def _make(m: Machine, /, *_: object, parents: Any = (), **__: object) -> Parser:
+def _make(machine: Machine, /, *_: object, parents: Any = (), **__: object) -> Parser:
     return Parser(parents)
 
 

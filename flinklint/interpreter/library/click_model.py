@@ -10,14 +10,8 @@ from flinklint.interpreter.library.environment import read_variable
 from flinklint.interpreter.library.records import TO_BOOLEAN
 from flinklint.interpreter.runtime.builtin_names import BUILTINS
 from flinklint.interpreter.runtime.exceptions import exit_script
-from flinklint.interpreter.values.marks import (
-    bare,
-)
-from flinklint.interpreter.values.objects import (
-    Builtin,
-    Function,
-    LibraryObject,
-)
+from flinklint.interpreter.values.marks import bare
+from flinklint.interpreter.values.objects import Builtin, Function, LibraryObject
 from flinklint.interpreter.values.unknowns import Harmless
 from flinklint.provenance.unknown import Unknown
 
@@ -35,31 +29,35 @@ class Command(LibraryObject):
         self.title = name
         self.commands: dict[str, Command] = {}
 
-    def _options(self, m: Machine) -> list[Option]:
-        return _declared(m, self.function)
+    def _options(self, machine: Machine) -> list[Option]:
+        return _declared(machine, self.function)
 
-    def command(self, m: Machine, /, name: object = None, **_: object) -> object:
-        def register(m: Machine, function: object) -> object:
-            made = _command(m, function, None if name is function else name)
-            self.add_command(m, made)
+    def command(self, machine: Machine, /, name: object = None, **_: object) -> object:
+        def register(machine: Machine, function: object) -> object:
+            made = _command(machine, function, None if name is function else name)
+            self.add_command(machine, made)
             return made
 
-        return register(m, name) if isinstance(name, Function) else Builtin(register)
+        return register(machine, name) if isinstance(name, Function) else Builtin(register)
 
-    def add_command(self, m: Machine, command: Command, name: object = None) -> None:
+    def add_command(self, machine: Machine, command: Command, name: object = None) -> None:
         self.commands[str(name or command.title)] = command
 
-    def main(self, m: Machine, /, args: object = None, **settings: object) -> object:
-        result = self._run(m, words_of(m, args))
-        return exit_script(m) if settings.get("standalone_mode", True) else result
+    def main(self, machine: Machine, /, args: object = None, **settings: object) -> object:
+        result = self._run(machine, words_of(machine, args))
+        return exit_script(machine) if settings.get("standalone_mode", True) else result
 
-    def _run(self, m: Machine, words: list[str]) -> object:
+    def _run(self, machine: Machine, words: list[str]) -> object:
         def run(name: str | None, words: list[str]) -> object:
-            values, rest = parse(m, self._options(m), words)
-            result = None if self.function is None else m.call(self.function, [], values)
-            return result if name is None else self.commands[name]._run(m, rest)
+            values, rest = parse(machine, self._options(machine), words)
+            result = None if self.function is None else machine.call(self.function, [], values)
+            return result if name is None else self.commands[name]._run(machine, rest)
 
-        return dispatch(m, list(self.commands), words, run) if self.commands else run(None, words)
+        return (
+            dispatch(machine, list(self.commands), words, run)
+            if self.commands
+            else run(None, words)
+        )
 
     def contents(self) -> list[object]:
         return [self.function, *self.commands.values()]
@@ -73,31 +71,31 @@ class Declared(LibraryObject):
         self.options = options
 
 
-def _declared(m: Machine, function: object) -> list[Option]:
+def _declared(machine: Machine, function: object) -> list[Option]:
     """Decorators apply from the bottom, and may wrap the function in between."""
     options: list[Option] = []
     while isinstance(function, Function) and len(options) < 1000:
         declared = function.names.get(_OPTIONS)
         options += declared.options if isinstance(declared, Declared) else []
         function = function.names.get("__wrapped__")
-        m.tick()
+        machine.tick()
     return options
 
 
-def command_name(m: Machine, function: object, name: object) -> str:
-    return str(name or str(m.attribute(function, "__name__")).lower().replace("_", "-"))
+def command_name(machine: Machine, function: object, name: object) -> str:
+    return str(name or str(machine.attribute(function, "__name__")).lower().replace("_", "-"))
 
 
-def _command(m: Machine, function: object, name: object) -> Command:
-    return Command(function, command_name(m, function, name))
+def _command(machine: Machine, function: object, name: object) -> Command:
+    return Command(function, command_name(machine, function, name))
 
 
-def from_environment(m: Machine, option: Option, variable: object) -> Option:
+def from_environment(machine: Machine, option: Option, variable: object) -> Option:
     """An option whose default may come from an environment variable."""
     variable = variable[0] if isinstance(variable, list | tuple) and variable else variable
     if not isinstance(variable, str):
         return option
-    value = read_variable(m, variable, option.default)
+    value = read_variable(machine, variable, option.default)
     return option._replace(default=value, required=option.required and isinstance(value, Unknown))
 
 
@@ -109,7 +107,7 @@ def switches(option: Option, declarations: Sequence[str]) -> list[Option]:
     return [option, opposite] if opposite.flags else [option]
 
 
-def _parameter(m: Machine, /, *names: str, **settings: Any) -> object:
+def _parameter(machine: Machine, /, *names: str, **settings: Any) -> object:
     flags = tuple(str(name) for name in names if name.startswith("-"))
     words = [name for name in names if name not in flags] or sorted(
         flags, key=lambda f: f[:2] != "--"
@@ -118,30 +116,30 @@ def _parameter(m: Machine, /, *names: str, **settings: Any) -> object:
     is_switch = settings.get("is_flag") or any("/" in flag for flag in flags)
     default = settings.get("default", False if is_switch else 0 if settings.get("count") else None)
     if isinstance(default, Function):
-        default = m.call(default, [], {})
+        default = machine.call(default, [], {})
     if settings.get("multiple") and default is None:
         default = ()
     required = settings.get("required", not flags or "prompt" in settings) and bare(default) is None
     convert = settings.get("type") or BUILTINS.get(type(bare(default)).__name__)
     if "callback" in settings or "flag_value" in settings:
         default, convert = (
-            m.unknown(f"the job argument `{name}`"),
+            machine.unknown(f"the job argument `{name}`"),
             Harmless(f"the job argument `{name}`"),
         )
     option = Option(
         name,
         flags,
-        m.place(),
+        machine.place(),
         default,
         bool(required),
         convert if bare(default) not in (None, ()) or "type" in settings else None,
         "count" if settings.get("count") else "append" if settings.get("multiple") else "store",
         {1: None, -1: "*"}.get(settings.get("nargs", 1), settings.get("nargs")),
     )
-    option = from_environment(m, option, settings.get("envvar"))
+    option = from_environment(machine, option, settings.get("envvar"))
     options = switches(option, flags) if is_switch else [option]
 
-    def attach(m: Machine, function: object) -> object:
+    def attach(machine: Machine, function: object) -> object:
         target = function.function if isinstance(function, Command) else function
         assert isinstance(target, Function)
         earlier = target.names.get(_OPTIONS)
@@ -151,17 +149,17 @@ def _parameter(m: Machine, /, *names: str, **settings: Any) -> object:
     return Builtin(attach)
 
 
-def _pass_context(m: Machine, function: Function) -> object:
-    function.loose = True
+def _pass_context(machine: Machine, function: Function) -> object:
+    function.has_unknown_caller = True
     return function
 
 
-def _decorator(m: Machine, /, name: object = None, **settings: object) -> object:
-    return Command(None, "").command(m, name, **settings)
+def _decorator(machine: Machine, /, name: object = None, **settings: object) -> object:
+    return Command(None, "").command(machine, name, **settings)
 
 
 def _type(convert: object) -> Builtin:
-    return Builtin(lambda m, /, *_, **__: convert, "type")
+    return Builtin(lambda machine, /, *_, **__: convert, "type")
 
 
 MODULES = {

@@ -6,12 +6,8 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from flinklint.interpreter.paths.branching import choose
-from flinklint.interpreter.values.marks import (
-    bare,
-)
-from flinklint.interpreter.values.objects import (
-    Keywords,
-)
+from flinklint.interpreter.values.marks import bare
+from flinklint.interpreter.values.objects import Keywords
 from flinklint.provenance.origin import Assumption
 from flinklint.provenance.place import Place
 from flinklint.provenance.unknown import Unknown
@@ -35,7 +31,7 @@ class Option(NamedTuple):
 
 
 def parse(
-    m: Machine, options: Sequence[Option], words: Sequence[str]
+    machine: Machine, options: Sequence[Option], words: Sequence[str]
 ) -> tuple[Keywords, list[str]]:
     """The value of each option, and the words that none took."""
     given, rest = _given(options, words) if words else ({}, [])
@@ -44,28 +40,28 @@ def parse(
         if option.name in given and option.action != "custom":
             value = given[option.name]
             values[option.name] = (
-                value.const if isinstance(value, Option) else _converted(m, option, value)
+                value.const if isinstance(value, Option) else _converted(machine, option, value)
             )
         elif option.name not in values:
-            values[option.name] = _default(m, option, option.name in given)
+            values[option.name] = _default(machine, option, option.name in given)
     return values, rest
 
 
-def _default(m: Machine, option: Option, is_unknown: bool) -> object:
+def _default(machine: Machine, option: Option, is_unknown: bool) -> object:
     label = max(option.flags, key=len, default=option.name)
     cause = f"the job argument `{label}`"
     if option.required or is_unknown:
-        return m.derive("str", Unknown(cause, option.place))
-    value = m.default(option.default, Assumption(f"{label} not given", option.place), cause)
-    return _converted(m, option, value) if isinstance(value, str) else value
+        return machine.derive("str", Unknown(cause, option.place))
+    value = machine.default(option.default, Assumption(f"{label} not given", option.place), cause)
+    return _converted(machine, option, value) if isinstance(value, str) else value
 
 
-def _converted(m: Machine, option: Option, value: object) -> object:
+def _converted(machine: Machine, option: Option, value: object) -> object:
     if isinstance(value, list):
-        return [_converted(m, option, item) for item in value]
+        return [_converted(machine, option, item) for item in value]
     if option.convert is None or not isinstance(value, str):
         return value
-    return m.call(option.convert, [value], {})
+    return machine.call(option.convert, [value], {})
 
 
 def _given(options: Sequence[Option], words: Sequence[str]) -> tuple[dict[str, Any], list[str]]:
@@ -96,7 +92,7 @@ def _given(options: Sequence[Option], words: Sequence[str]) -> tuple[dict[str, A
 
 
 def dispatch(
-    m: Machine,
+    machine: Machine,
     commands: Sequence[str],
     words: Sequence[str],
     run: Callable[[str, list[str]], object],
@@ -108,20 +104,20 @@ def dispatch(
     first, *others = commands
     if not others:
         return run(first, list(words))
-    test = m.test(m.unknown("the command that the job is started with"), m.node)
+    test = machine.test(machine.unknown("the command that the job is started with"), machine.node)
     return choose(
-        m,
+        machine,
         test._replace(wording=(f"the command `{first}`", f"another command than `{first}`")),
         lambda: run(first, list(words)),
-        lambda: dispatch(m, others, words, run),
+        lambda: dispatch(machine, others, words, run),
     )
 
 
-def words_of(m: Machine, args: object) -> list[str]:
+def words_of(machine: Machine, args: object) -> list[str]:
     """The words that a parser is given: by default, the job's arguments."""
-    words = getattr(args, "words", None if bare(args) is None else m.items(args))
+    words = getattr(args, "words", None if bare(args) is None else machine.items(args))
     if words is None:
-        return list(m.invocation.arguments)
+        return list(machine.invocation.arguments)
     if isinstance(words, Unknown) or not all(isinstance(word, str) for word in words):
         raise TypeError("the arguments are not known")
     return [str(word) for word in words]

@@ -9,11 +9,7 @@ from flinklint.interpreter.host import ABSENT
 from flinklint.interpreter.runtime.classes import is_instance
 from flinklint.interpreter.syntax.generators import Coroutine, resume
 from flinklint.interpreter.syntax.handlers import call_hook
-from flinklint.interpreter.values.objects import (
-    Builtin,
-    Instance,
-    LibraryObject,
-)
+from flinklint.interpreter.values.objects import Builtin, Instance, LibraryObject
 from flinklint.interpreter.values.signals import Raised
 
 if TYPE_CHECKING:
@@ -27,14 +23,18 @@ class Managed(LibraryObject):
         self.coroutine = coroutine
         coroutine.must_yield = True
 
-    def on_enter(self, m: Machine) -> object:
-        value = resume(m, self.coroutine)
+    def on_enter(self, machine: Machine) -> object:
+        value = resume(machine, self.coroutine)
         if value is ABSENT:
-            raise m.error("RuntimeError", "the context manager does not yield")
+            raise machine.error("RuntimeError", "the context manager does not yield")
         return value
 
-    def on_exit(self, m: Machine, kind: object, exception: object, traceback: object) -> object:
-        resume(m, self.coroutine, Raised(exception) if isinstance(exception, Instance) else None)
+    def on_exit(
+        self, machine: Machine, kind: object, exception: object, traceback: object
+    ) -> object:
+        resume(
+            machine, self.coroutine, Raised(exception) if isinstance(exception, Instance) else None
+        )
         return True
 
 
@@ -43,38 +43,42 @@ class Suppress(LibraryObject):
         self.value = value
         self.kinds = kinds
 
-    def on_enter(self, m: Machine) -> object:
+    def on_enter(self, machine: Machine) -> object:
         return self.value
 
-    def on_exit(self, m: Machine, kind: object, exception: object, traceback: object) -> object:
-        return is_instance(m, exception, self.kinds)
+    def on_exit(
+        self, machine: Machine, kind: object, exception: object, traceback: object
+    ) -> object:
+        return is_instance(machine, exception, self.kinds)
 
 
 class ExitStack(LibraryObject):
     def __init__(self) -> None:
         self.callbacks: list[Callable[[], object]] = []
 
-    def enter_context(self, m: Machine, manager: object) -> object:
-        node = m.node
-        self.callbacks.append(lambda: call_hook(m, node, manager, "exit", None, None, None))
-        return call_hook(m, node, manager, "enter")
+    def enter_context(self, machine: Machine, manager: object) -> object:
+        node = machine.node
+        self.callbacks.append(lambda: call_hook(machine, node, manager, "exit", None, None, None))
+        return call_hook(machine, node, manager, "enter")
 
-    def callback(self, m: Machine, function: object, /, *args: object, **keywords: object) -> None:
-        self.callbacks.append(lambda: m.call(function, list(args), keywords))
+    def callback(
+        self, machine: Machine, function: object, /, *args: object, **keywords: object
+    ) -> None:
+        self.callbacks.append(lambda: machine.call(function, list(args), keywords))
 
-    def close(self, m: Machine, *_: object) -> None:
+    def close(self, machine: Machine, *_: object) -> None:
         while self.callbacks:
             self.callbacks.pop()()
 
     on_exit = close
 
 
-def _contextmanager(m: Machine, function: object) -> object:
-    def start(m: Machine, /, *args: object, **keywords: object) -> object:
-        coroutine = m.call(function, list(args), keywords)
+def _contextmanager(machine: Machine, function: object) -> object:
+    def start(machine: Machine, /, *args: object, **keywords: object) -> object:
+        coroutine = machine.call(function, list(args), keywords)
         return Managed(coroutine) if isinstance(coroutine, Coroutine) else coroutine
 
-    return Builtin(start, getattr(function, "name", ""), stores=True, binds=True)
+    return Builtin(start, getattr(function, "name", ""), takes_unknowns=True, is_method=True)
 
 
 MODULES = {
@@ -82,9 +86,9 @@ MODULES = {
         **dict.fromkeys(("contextmanager", "asynccontextmanager"), Builtin(_contextmanager)),
         **dict.fromkeys(
             ("nullcontext", "closing"),
-            Builtin(lambda m, value=None: Suppress(value, ()), "closing"),
+            Builtin(lambda machine, value=None: Suppress(value, ()), "closing"),
         ),
-        "suppress": Builtin(lambda m, *kinds: Suppress(None, kinds), "suppress"),
-        "ExitStack": Builtin(lambda m: ExitStack(), "ExitStack"),
+        "suppress": Builtin(lambda machine, *kinds: Suppress(None, kinds), "suppress"),
+        "ExitStack": Builtin(lambda machine: ExitStack(), "ExitStack"),
     }
 }

@@ -13,62 +13,62 @@ from flinklint.interpreter.library.records import (
     same_fields,
 )
 from flinklint.interpreter.runtime.setting import set_plainly
-from flinklint.interpreter.values.objects import (
-    Builtin,
-    Class,
-    Instance,
-)
+from flinklint.interpreter.values.objects import Builtin, Class, Instance
 from flinklint.provenance.unknown import Unknown
 
 if TYPE_CHECKING:
     from flinklint.interpreter.machine import Machine
 
 
-def _dataclass(m: Machine, cls: object = None, /, **settings: object) -> object:
+def _dataclass(machine: Machine, cls: object = None, /, **settings: object) -> object:
     if not isinstance(cls, Class):
         return (
             cls
             if cls is not None
-            else Builtin(lambda m, cls: _dataclass(m, cls, **settings), "dataclass")
+            else Builtin(lambda machine, cls: _dataclass(machine, cls, **settings), "dataclass")
         )
     assert cls.scope is not None  # a library class never changes
-    collect_fields(m, cls)
+    collect_fields(machine, cls)
     for name in cls.scope.annotations.keys() & cls.fields.keys():
         cls.fields[name].settings.setdefault("kw_only", settings.get("kw_only"))
 
-    def initialise(m: Machine, self: Instance, /, *args: object, **keywords: object) -> None:
+    def initialise(machine: Machine, self: Instance, /, *args: object, **keywords: object) -> None:
         passed_on = []
-        for name, value in field_values(m, cls, args, keywords).items():
+        for name, value in field_values(machine, cls, args, keywords).items():
             if cls.fields[name].is_marked("InitVar"):
                 passed_on.append(value)
             else:
-                set_plainly(m, self, name, value)
-        m.special(self, "__post_init__", *passed_on)
+                set_plainly(machine, self, name, value)
+        machine.call_special(self, "__post_init__", *passed_on)
 
     if settings.get("init", True):
-        cls.names.setdefault("__init__", Builtin(initialise, stores=True, binds=True))
+        cls.names.setdefault("__init__", Builtin(initialise, takes_unknowns=True, is_method=True))
     if settings.get("eq", True):
-        cls.names.setdefault("__eq__", Builtin(same_fields, binds=True))
+        cls.names.setdefault("__eq__", Builtin(same_fields, is_method=True))
     return cls
 
 
-def _field(m: Machine, /, **settings: object) -> object:
+def _field(machine: Machine, /, **settings: object) -> object:
     return Field(settings)
 
 
-def _fields(m: Machine, record: Instance | Class) -> object:
+def _fields(machine: Machine, record: Instance | Class) -> object:
     return tuple((record.cls if isinstance(record, Instance) else record).fields.values())
 
 
-def _replace(m: Machine, record: Instance, /, **changes: object) -> object:
+def _replace(machine: Machine, record: Instance, /, **changes: object) -> object:
     fields = record.cls.fields
-    kept = {k: v for k, v in field_items(m, record).items() if fields[k].settings.get("init", True)}
-    return m.call(record.cls, [], kept | changes)
+    kept = {
+        k: v
+        for k, v in field_items(machine, record).items()
+        if fields[k].settings.get("init", True)
+    }
+    return machine.call(record.cls, [], kept | changes)
 
 
-def _is_dataclass(m: Machine, value: object) -> object:
+def _is_dataclass(machine: Machine, value: object) -> object:
     if isinstance(value, Unknown):
-        return m.derive("is_dataclass", value)
+        return machine.derive("is_dataclass", value)
     cls = value.cls if isinstance(value, Instance) else value
     return isinstance(cls, Class) and bool(cls.fields)
 
@@ -77,11 +77,13 @@ DATACLASS = Builtin(_dataclass)
 MODULES = {
     "dataclasses": {
         "dataclass": DATACLASS,
-        "field": Builtin(_field, stores=True),
+        "field": Builtin(_field, takes_unknowns=True),
         "fields": Builtin(_fields),
         "replace": Builtin(_replace),
         "is_dataclass": Builtin(_is_dataclass),
         "asdict": Builtin(as_data),
-        "astuple": Builtin(lambda m, record: tuple(field_items(m, record).values()), "astuple"),
+        "astuple": Builtin(
+            lambda machine, record: tuple(field_items(machine, record).values()), "astuple"
+        ),
     }
 }

@@ -7,22 +7,14 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from flinklint.interpreter.host import ABSENT
-from flinklint.interpreter.paths.branching import WHOLE
+from flinklint.interpreter.paths.branching import NOT_SPREAD
 from flinklint.interpreter.runtime.builtin_names import BUILTINS
 from flinklint.interpreter.runtime.classes import Descriptor, allocate
 from flinklint.interpreter.runtime.operators import binary
-from flinklint.interpreter.runtime.subscripts import get_item, pinned
+from flinklint.interpreter.runtime.subscripts import get_item, spread_over
 from flinklint.interpreter.runtime.truth import equal
-from flinklint.interpreter.values.marks import (
-    assumptions_of,
-)
-from flinklint.interpreter.values.objects import (
-    Builtin,
-    Class,
-    Function,
-    Instance,
-    Keywords,
-)
+from flinklint.interpreter.values.marks import assumptions_of
+from flinklint.interpreter.values.objects import Builtin, Class, Function, Instance, Keywords
 from flinklint.provenance.unknown import Unknown
 
 if TYPE_CHECKING:
@@ -31,28 +23,28 @@ if TYPE_CHECKING:
 _AUTO = Instance(Class("auto", {}))
 
 
-def _declare(m: Machine, cls: Class) -> None:
+def _declare(machine: Machine, cls: Class) -> None:
     members: Keywords = {}
     previous: object = 0
     for name, value in list(cls.names.items()):
         if name.startswith("_") or isinstance(value, Function | Descriptor):
             continue
         if value is _AUTO:
-            value = name.lower() if _STR_ENUM in cls.mro else binary(m, ast.Add, previous, 1)
-        twin = next((e for e in members.values() if equal(m, _value(e), value) is True), None)
-        members[name] = cls.names[name] = twin or _member(m, cls, name, value)
+            value = name.lower() if _STR_ENUM in cls.mro else binary(machine, ast.Add, previous, 1)
+        twin = next((e for e in members.values() if equal(machine, _value(e), value) is True), None)
+        members[name] = cls.names[name] = twin or _member(machine, cls, name, value)
         previous = value
     cls.names["__members__"] = members
 
 
-def _member(m: Machine, cls: Class, name: str, value: object) -> Instance:
+def _member(machine: Machine, cls: Class, name: str, value: object) -> Instance:
     args = value if isinstance(value, tuple) else (value,)
     new = cls.find("__new__")
-    member = allocate(m, cls, value) if new is ABSENT else m.call(new, [cls, *args], {})
+    member = allocate(machine, cls, value) if new is ABSENT else machine.call(new, [cls, *args], {})
     assert isinstance(member, Instance)
     value = member.names.setdefault("_value_", value)
     member.names.update(name=name, _name_=name, value=value)
-    m.special(member, "__init__", *args)
+    machine.call_special(member, "__init__", *args)
     return member
 
 
@@ -61,39 +53,41 @@ def _value(member: object) -> object:
     return member.names["value"]
 
 
-def _members(m: Machine, cls: Class) -> list[object]:
+def _members(machine: Machine, cls: Class) -> list[object]:
     named = cls.names["__members__"]
     assert isinstance(named, dict)
     return list({id(member): member for member in named.values()}.values())
 
 
-def _by_value(m: Machine, cls: Class, value: object) -> object:
-    value, values = m.resolve(value), [_value(member) for member in _members(m, cls)]
-    if (each := pinned(m, value, values, lambda: _by_value(m, cls, value))) is not WHOLE:
+def _by_value(machine: Machine, cls: Class, value: object) -> object:
+    value, values = machine.resolve(value), [_value(member) for member in _members(machine, cls)]
+    if (
+        each := spread_over(machine, value, values, lambda: _by_value(machine, cls, value))
+    ) is not NOT_SPREAD:
         return each
-    for member in _members(m, cls):
-        answer = member is value or equal(m, _value(member), value)
+    for member in _members(machine, cls):
+        answer = member is value or equal(machine, _value(member), value)
         if isinstance(answer, Unknown):
-            return m.derive("member", answer)
+            return machine.derive("member", answer)
         if answer:
-            m.doubts += assumptions_of(value)
+            machine.doubts += assumptions_of(value)
             return member
     if isinstance(found := cls.find("_missing_"), Descriptor):
-        return m.call(found.function, [cls, value], {})
-    m.doubts += assumptions_of(value)
-    raise m.error("ValueError", f"the value is not one of {cls.name}")
+        return machine.call(found.function, [cls, value], {})
+    machine.doubts += assumptions_of(value)
+    raise machine.error("ValueError", f"the value is not one of {cls.name}")
 
 
-def _by_name(m: Machine, cls: Class, name: object) -> object:
-    return get_item(m, cls.names["__members__"], name)
+def _by_name(machine: Machine, cls: Class, name: object) -> object:
+    return get_item(machine, cls.names["__members__"], name)
 
 
 def _method(function: Callable[..., object]) -> Builtin:
-    return Builtin(function, "method", binds=True)
+    return Builtin(function, "method", is_method=True)
 
 
 def _mixed(name: str, native: str) -> Class:
-    cls = Class(name, {"__str__": _method(lambda m, self: m.text(_value(self)))}, _ENUM)
+    cls = Class(name, {"__str__": _method(lambda machine, self: machine.text(_value(self)))}, _ENUM)
     cls.foreign.append(BUILTINS[native])
     return cls
 
@@ -102,8 +96,8 @@ _ENUM = Class(
     "Enum",
     {
         "__init_subclass__": _method(_declare),
-        "__str__": _method(lambda m, self: f"{self.cls.name}.{self.names['name']}"),
-        "__repr__": _method(lambda m, self: m.unknown()),
+        "__str__": _method(lambda machine, self: f"{self.cls.name}.{self.names['name']}"),
+        "__repr__": _method(lambda machine, self: machine.unknown()),
     },
 )
 _ENUM.metaclass = Class(
@@ -112,7 +106,7 @@ _ENUM.metaclass = Class(
         "__call__": _method(_by_value),
         "__getitem__": _method(_by_name),
         "__iter__": _method(_members),
-        "__len__": _method(lambda m, cls: len(_members(m, cls))),
+        "__len__": _method(lambda machine, cls: len(_members(machine, cls))),
     },
 )
 _STR_ENUM = _mixed("StrEnum", "str")
@@ -121,7 +115,7 @@ MODULES = {
         "Enum": _ENUM,
         "StrEnum": _STR_ENUM,
         "IntEnum": _mixed("IntEnum", "int"),
-        "auto": Builtin(lambda m: _AUTO, "auto"),
-        "unique": Builtin(lambda m, cls: cls, "unique"),
+        "auto": Builtin(lambda machine: _AUTO, "auto"),
+        "unique": Builtin(lambda machine, cls: cls, "unique"),
     }
 }

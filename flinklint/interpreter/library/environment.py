@@ -12,14 +12,8 @@ from flinklint.interpreter.runtime.containers import as_dict
 from flinklint.interpreter.runtime.operators import compare
 from flinklint.interpreter.runtime.truth import same_object
 from flinklint.interpreter.syntax.scopes import put
-from flinklint.interpreter.values.marks import (
-    bare,
-)
-from flinklint.interpreter.values.objects import (
-    Attributes,
-    LibraryObject,
-    unwrapped,
-)
+from flinklint.interpreter.values.marks import bare
+from flinklint.interpreter.values.objects import Attributes, LibraryObject, unwrapped
 from flinklint.interpreter.values.unknowns import Either, Variable
 from flinklint.provenance.origin import Assumption
 from flinklint.provenance.unknown import Unknown, UnknownText
@@ -28,72 +22,74 @@ if TYPE_CHECKING:
     from flinklint.interpreter.machine import Machine
 
 
-def variables(m: Machine) -> Attributes:
-    return Attributes(m.invocation.environment)
+def variables(machine: Machine) -> Attributes:
+    return Attributes(machine.invocation.environment)
 
 
-def read_variable(m: Machine, name: object, default: object = None) -> object:
+def read_variable(machine: Machine, name: object, default: object = None) -> object:
     """Its value if it is set, else the default, else an unknown that may be None."""
     name = bare(unwrapped(name))
     if not isinstance(name, str):
-        return m.derive("variable", name, default)
-    return _or_default(m, m.state(variables).get(name, ABSENT), name, default)
+        return machine.derive("variable", name, default)
+    return _or_default(machine, machine.state(variables).get(name, ABSENT), name, default)
 
 
-def _or_default(m: Machine, value: object, name: str, default: object) -> object:
-    value = m.resolve(value)
+def _or_default(machine: Machine, value: object, name: str, default: object) -> object:
+    value = machine.resolve(value)
     if isinstance(value, Either):
-        again = partial(_or_default, m, value, name, default)
-        return choose(m, value.test, again, again, defaults=False)
+        again = partial(_or_default, machine, value, name, default)
+        return choose(machine, value.test, again, again, defaults=False)
     if value is not ABSENT:
         return value
-    unset = Assumption(f"{name} unset", m.place())
-    variable = m.state(_unknown_variables).setdefault(name, Variable(name, unset))
-    return variable if bare(default) is None else m.default(default, unset, variable.cause)
+    unset = Assumption(f"{name} unset", machine.place())
+    variable = machine.state(_unknown_variables).setdefault(name, Variable(name, unset))
+    return variable if bare(default) is None else machine.default(default, unset, variable.cause)
 
 
-def _unknown_variables(m: Machine) -> dict[str, Variable]:
+def _unknown_variables(machine: Machine) -> dict[str, Variable]:
     return {}
 
 
 class Environ(LibraryObject):
     """`os.environ`."""
 
-    def get(self, m: Machine, key: object, default: object = None) -> object:
-        return read_variable(m, key, default)
+    def get(self, machine: Machine, key: object, default: object = None) -> object:
+        return read_variable(machine, key, default)
 
-    def setdefault(self, m: Machine, key: object, value: object) -> object:
-        value = read_variable(m, key, value)
-        self.on_setitem(m, key, value)
+    def setdefault(self, machine: Machine, key: object, value: object) -> object:
+        value = read_variable(machine, key, value)
+        self.on_setitem(machine, key, value)
         return value
 
-    def update(self, m: Machine, other: object = (), /, **more: object) -> None:
-        found = as_dict(m, other)
+    def update(self, machine: Machine, other: object = (), /, **more: object) -> None:
+        found = as_dict(machine, other)
         for key, value in (*(found.items() if isinstance(found, dict) else ()), *more.items()):
-            self.on_setitem(m, key, value)
+            self.on_setitem(machine, key, value)
 
-    def pop(self, m: Machine, key: object, default: object = None) -> object:
-        value = read_variable(m, key, default)
-        self.on_setitem(m, key, ABSENT)
+    def pop(self, machine: Machine, key: object, default: object = None) -> object:
+        value = read_variable(machine, key, default)
+        self.on_setitem(machine, key, ABSENT)
         return value
 
-    def on_getitem(self, m: Machine, key: object) -> object:
-        value = read_variable(m, key)
+    def on_getitem(self, machine: Machine, key: object) -> object:
+        value = read_variable(machine, key)
         if not isinstance(value, Variable):
             return value
 
         def missing() -> object:
-            raise m.error("KeyError")
+            raise machine.error("KeyError")
 
-        is_unset = same_object(m, value, None) if m.scope.recovering else False
+        is_unset = same_object(machine, value, None) if machine.scope.recovering else False
         if not isinstance(is_unset, Unknown):
             return UnknownText((value,))
-        test = m.test(is_unset, m.node)._replace(wording=(value.unset.text, f"{value.name} set"))
-        return choose(m, test, missing, lambda: UnknownText((value,)))
+        test = machine.test(is_unset, machine.node)._replace(
+            wording=(value.unset.text, f"{value.name} set")
+        )
+        return choose(machine, test, missing, lambda: UnknownText((value,)))
 
-    def on_setitem(self, m: Machine, key: object, value: object) -> None:
+    def on_setitem(self, machine: Machine, key: object, value: object) -> None:
         if isinstance(key, str):
-            put(m, m.state(variables), str(key), value)
+            put(machine, machine.state(variables), str(key), value)
 
-    def on_contains(self, m: Machine, key: object) -> object:
-        return compare(m, ast.IsNot, read_variable(m, key), None)
+    def on_contains(self, machine: Machine, key: object) -> object:
+        return compare(machine, ast.IsNot, read_variable(machine, key), None)

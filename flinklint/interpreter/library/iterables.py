@@ -10,23 +10,12 @@ from typing import TYPE_CHECKING, Any
 from flinklint.interpreter.host import ABSENT
 from flinklint.interpreter.runtime.containers import ordered
 from flinklint.interpreter.runtime.iteration import Cursor
-from flinklint.interpreter.runtime.lowering import (
-    apply_pure,
-    too_large,
-)
+from flinklint.interpreter.runtime.lowering import apply_pure, too_large
 from flinklint.interpreter.runtime.operators import binary
 from flinklint.interpreter.runtime.subscripts import get_item
 from flinklint.interpreter.runtime.truth import every, some
-from flinklint.interpreter.values.marks import (
-    bare,
-    marks_of,
-    resting_on,
-)
-from flinklint.interpreter.values.objects import (
-    Builtin,
-    NativeType,
-    builtins_of,
-)
+from flinklint.interpreter.values.marks import bare, marks_of, resting_on
+from flinklint.interpreter.values.objects import Builtin, NativeType, builtins_of
 from flinklint.interpreter.values.signals import Indefinite
 from flinklint.interpreter.values.unknowns import Derived
 from flinklint.provenance.unknown import Unknown
@@ -38,8 +27,8 @@ Items = Iterator[object]
 
 
 def _lazy(function: Callable[..., Items]) -> Builtin:
-    def start(m: Machine, /, *args: object, **keywords: object) -> object:
-        return Cursor(m, function(m, *args, **keywords))
+    def start(machine: Machine, /, *args: object, **keywords: object) -> object:
+        return Cursor(machine, function(machine, *args, **keywords))
 
     return Builtin(start, function.__name__.strip("_"))
 
@@ -55,103 +44,113 @@ def _known(value: object) -> Any:
     return bare(value)
 
 
-def _holds(m: Machine, value: object, *rest: object) -> bool:
-    answer = m.truth(value)
+def _holds(machine: Machine, value: object, *rest: object) -> bool:
+    answer = machine.truth(value)
     if isinstance(answer, Unknown):
         raise Indefinite(Derived("items", (answer, *rest)))
     return answer
 
 
-def _enumerate(m: Machine, iterable: object, start: object = 0) -> Items:
-    return _zip(m, Cursor(m, _count(m, start)), iterable)
+def _enumerate(machine: Machine, iterable: object, start: object = 0) -> Items:
+    return _zip(machine, Cursor(machine, _count(machine, start)), iterable)
 
 
-def _zip(m: Machine, *iterables: object, strict: object = False) -> Items:
+def _zip(machine: Machine, *iterables: object, strict: object = False) -> Items:
     try:
-        yield from zip(*map(m.iterate, iterables), strict=False)
+        yield from zip(*map(machine.iterate, iterables), strict=False)
     except Indefinite as end:
         raise Indefinite(Derived("items", (end.rest, *iterables))) from None
 
 
-def _map(m: Machine, function: object, *iterables: object) -> Items:
-    return _starmap(m, function, Cursor(m, _zip(m, *iterables)))
+def _map(machine: Machine, function: object, *iterables: object) -> Items:
+    return _starmap(machine, function, Cursor(machine, _zip(machine, *iterables)))
 
 
-def _starmap(m: Machine, function: object, iterable: object) -> Items:
+def _starmap(machine: Machine, function: object, iterable: object) -> Items:
     try:
-        for args in m.iterate(iterable):
-            yield m.call(function, list(m.iterate(args)), {})
+        for args in machine.iterate(iterable):
+            yield machine.call(function, list(machine.iterate(args)), {})
     except Indefinite as end:
         raise Indefinite(Derived("items", (end.rest, function))) from None
 
 
-def _filter(m: Machine, function: object, iterable: object) -> Items:
-    for item in m.iterate(iterable):
-        if _holds(m, item if bare(function) is None else m.call(function, [item], {}), iterable):
+def _filter(machine: Machine, function: object, iterable: object) -> Items:
+    for item in machine.iterate(iterable):
+        if _holds(
+            machine,
+            item if bare(function) is None else machine.call(function, [item], {}),
+            iterable,
+        ):
             yield item
 
 
-def _reversed(m: Machine, sequence: object) -> Items:
-    found: list[object] = _known(m.items(sequence))
+def _reversed(machine: Machine, sequence: object) -> Items:
+    found: list[object] = _known(machine.items(sequence))
     return reversed(found)
 
 
-def _iter(m: Machine, iterable: object) -> object:
-    return iterable if isinstance(iterable, Cursor) else Cursor(m, m.iterate(iterable))
+def _iter(machine: Machine, iterable: object) -> object:
+    return iterable if isinstance(iterable, Cursor) else Cursor(machine, machine.iterate(iterable))
 
 
-def _next(m: Machine, iterator: object, default: object = ABSENT) -> object:
+def _next(machine: Machine, iterator: object, default: object = ABSENT) -> object:
     if isinstance(iterator, Unknown):
         return Derived("item", (iterator, default))
-    cursor = iterator if isinstance(iterator, Cursor) else Cursor(m, m.iterate(iterator))
-    return cursor.on_next(m, default)
+    cursor = (
+        iterator if isinstance(iterator, Cursor) else Cursor(machine, machine.iterate(iterator))
+    )
+    return cursor.on_next(machine, default)
 
 
-def _sum(m: Machine, iterable: object, start: object = 0) -> object:
-    for item in m.iterate(iterable):
-        start = binary(m, ast.Add, start, item)
+def _sum(machine: Machine, iterable: object, start: object = 0) -> object:
+    for item in machine.iterate(iterable):
+        start = binary(machine, ast.Add, start, item)
     return start
 
 
 def _quantifier(combine: Callable[..., object], name: str) -> Builtin:
-    def decide(m: Machine, iterable: object) -> object:
-        found = _known(m.items(iterable))
-        m.doubts += marks_of(found).assumptions
-        return resting_on(combine(m, map(m.truth, found)), *found)
+    def decide(machine: Machine, iterable: object) -> object:
+        found = _known(machine.items(iterable))
+        machine.doubts += marks_of(found).assumptions
+        return resting_on(combine(machine, map(machine.truth, found)), *found)
 
     return Builtin(decide, name)
 
 
 def _extreme(name: str) -> Builtin:
-    def pick(m: Machine, /, *args: object, key: object = None, default: object = ABSENT) -> object:
-        found = _known(m.items(args[0] if len(args) == 1 else args))
+    def pick(
+        machine: Machine, /, *args: object, key: object = None, default: object = ABSENT
+    ) -> object:
+        found = _known(machine.items(args[0] if len(args) == 1 else args))
         if not found and default is ABSENT:
-            raise m.error("ValueError", f"{name}() is given nothing")
-        first = get_item(m, ordered(m, found, key, name == "max"), 0) if found else default
+            raise machine.error("ValueError", f"{name}() is given nothing")
+        first = (
+            get_item(machine, ordered(machine, found, key, name == "max"), 0) if found else default
+        )
         return resting_on(first, *found)
 
     return Builtin(pick, name)
 
 
-def _round(m: Machine, number: object, ndigits: object = None) -> object:
+def _round(machine: Machine, number: object, ndigits: object = None) -> object:
     is_small = not isinstance(ndigits, int) or abs(ndigits) < 100
-    return apply_pure(m, round, [number, ndigits]) if is_small else too_large(m)
+    return apply_pure(machine, round, [number, ndigits]) if is_small else too_large(machine)
 
 
-def _count(m: Machine, start: object = 0, step: object = 1) -> Items:
+def _count(machine: Machine, start: object = 0, step: object = 1) -> Items:
     while True:
         yield start
-        start = binary(m, ast.Add, start, step)
+        start = binary(machine, ast.Add, start, step)
 
 
-def _chain(m: Machine, *iterables: object) -> Items:
-    return _from_iterable(m, iterables)
+def _chain(machine: Machine, *iterables: object) -> Items:
+    return _from_iterable(machine, iterables)
 
 
-def _from_iterable(m: Machine, iterables: object) -> Items:
+def _from_iterable(machine: Machine, iterables: object) -> Items:
     try:
-        for iterable in m.iterate(iterables):
-            yield from m.iterate(iterable)
+        for iterable in machine.iterate(iterables):
+            yield from machine.iterate(iterable)
     except Indefinite as end:
         raise Indefinite(Derived("items", (end.rest, iterables))) from None
 
@@ -159,13 +158,15 @@ def _from_iterable(m: Machine, iterables: object) -> Items:
 def _native(name: str, iterables: int | None) -> Builtin:
     """A function of itertools whose first arguments are iterables, and that calls nothing."""
 
-    def generate(m: Machine, /, *args: object, **keywords: object) -> Items:
+    def generate(machine: Machine, /, *args: object, **keywords: object) -> Items:
         first = args[:iterables]
         sizes = [_known(arg) for arg in (*args[len(first) :], keywords.get("repeat", 1))]
         if any(isinstance(size, int) and size > 10_000 for size in sizes):
-            raise Indefinite(too_large(m))
+            raise Indefinite(too_large(machine))
         try:
-            yield from getattr(itertools, name)(*map(m.iterate, first), *sizes[:-1], **keywords)
+            yield from getattr(itertools, name)(
+                *map(machine.iterate, first), *sizes[:-1], **keywords
+            )
         except Indefinite as end:
             raise Indefinite(Derived("items", (end.rest, *args))) from None
 
@@ -173,7 +174,7 @@ def _native(name: str, iterables: int | None) -> Builtin:
     return _lazy(generate)
 
 
-def _repeat(m: Machine, item: object, times: object = None) -> Items:
+def _repeat(machine: Machine, item: object, times: object = None) -> Items:
     return itertools.repeat(item) if times is None else itertools.repeat(item, _known(times))
 
 
@@ -186,7 +187,7 @@ MODULES = {
         "any": _quantifier(some, "any"),
         "min": _extreme("min"),
         "max": _extreme("max"),
-        "pow": Builtin(lambda m, base, exp: binary(m, ast.Pow, base, exp), "pow"),
+        "pow": Builtin(lambda machine, base, exp: binary(machine, ast.Pow, base, exp), "pow"),
     },
     "itertools": {
         **_all_lazy(_count, _starmap, _repeat),

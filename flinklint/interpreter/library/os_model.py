@@ -10,57 +10,59 @@ from flinklint.interpreter.library.environment import Environ, read_variable
 from flinklint.interpreter.library.reading import exists, listing, locate, path_text
 from flinklint.interpreter.runtime.exceptions import exit_script
 from flinklint.interpreter.runtime.formatting import concatenate
-from flinklint.interpreter.runtime.lowering import (
-    apply_pure,
-)
-from flinklint.interpreter.values.marks import (
-    resting_on,
-)
-from flinklint.interpreter.values.objects import (
-    Builtin,
-    Computed,
-)
+from flinklint.interpreter.runtime.lowering import apply_pure
+from flinklint.interpreter.values.marks import resting_on
+from flinklint.interpreter.values.objects import Builtin, Computed
 from flinklint.provenance.unknown import Unknown
 
 if TYPE_CHECKING:
     from flinklint.interpreter.machine import Machine
 
 
-def join(m: Machine, *parts: object) -> object:
-    texts = [path_text(m, part) for part in parts]
+def join(machine: Machine, *parts: object) -> object:
+    texts = [path_text(machine, part) for part in parts]
     if not any(isinstance(text, Unknown) for text in texts):
-        return apply_pure(m, os.path.join, texts)
-    return concatenate(m, [piece for text in texts for piece in (os.sep, m.text(text))][1:])
+        return apply_pure(machine, os.path.join, texts)
+    return concatenate(
+        machine, [piece for text in texts for piece in (os.sep, machine.text(text))][1:]
+    )
 
 
-def absolute(m: Machine, path: object) -> object:
-    text = path_text(m, path)
+def absolute(machine: Machine, path: object) -> object:
+    text = path_text(machine, path)
     if isinstance(text, str) and not os.path.isabs(text):  # noqa: PTH117
-        found = locate(m, text)
-        return m.unknown("the working directory") if found is None else resting_on(str(found), text)
-    return apply_pure(m, os.path.normpath, [text])
+        found = locate(machine, text)
+        return (
+            machine.unknown("the working directory")
+            if found is None
+            else resting_on(str(found), text)
+        )
+    return apply_pure(machine, os.path.normpath, [text])
 
 
 def _on_text(function: Callable[..., object]) -> Builtin:
-    return Builtin(lambda m, path: apply_pure(m, function, [path_text(m, path)]), function.__name__)
+    return Builtin(
+        lambda machine, path: apply_pure(machine, function, [path_text(machine, path)]),
+        function.__name__,
+    )
 
 
-def _getenv(m: Machine, key: object, default: object = None) -> object:
-    return read_variable(m, key, default)
+def _getenv(machine: Machine, key: object, default: object = None) -> object:
+    return read_variable(machine, key, default)
 
 
-def _expand_user(m: Machine, path: object) -> object:
-    text = path_text(m, path)
-    return text if isinstance(text, str) and not text.startswith("~") else m.unknown()
+def _expand_user(machine: Machine, path: object) -> object:
+    text = path_text(machine, path)
+    return text if isinstance(text, str) and not text.startswith("~") else machine.unknown()
 
 
-def _expand_variables(m: Machine, text: object) -> object:
-    return text if isinstance(text, str) and "$" not in text else m.unknown()
+def _expand_variables(machine: Machine, text: object) -> object:
+    return text if isinstance(text, str) and "$" not in text else machine.unknown()
 
 
 MODULES = {
     "os": {
-        "environ": Computed(lambda m: Environ()),
+        "environ": Computed(lambda machine: Environ()),
         "getenv": Builtin(_getenv),
         "sep": os.sep,
         "linesep": "\n",
@@ -68,10 +70,10 @@ MODULES = {
         "pardir": os.pardir,
         "curdir": os.curdir,
         "fspath": Builtin(path_text),
-        "listdir": Builtin(lambda m, path: listing(m, path), "listdir"),
+        "listdir": Builtin(lambda machine, path: listing(machine, path), "listdir"),
         "_exit": Builtin(exit_script),
-        "getpid": Builtin(lambda m: m.unknown(volatile=True), "getpid"),
-        "urandom": Builtin(lambda m, size: m.unknown(volatile=True), "urandom"),
+        "getpid": Builtin(lambda machine: machine.unknown(volatile=True), "getpid"),
+        "urandom": Builtin(lambda machine, size: machine.unknown(volatile=True), "urandom"),
     },
     "os.path": {
         "sep": os.sep,
@@ -81,9 +83,13 @@ MODULES = {
         "realpath": Builtin(absolute),
         "expanduser": Builtin(_expand_user),
         "expandvars": Builtin(_expand_variables),
-        "exists": Builtin(lambda m, path: exists(m, path), "exists"),
-        "isfile": Builtin(lambda m, path: exists(m, path, m.files.is_file), "isfile"),
-        "isdir": Builtin(lambda m, path: exists(m, path, m.files.is_dir), "isdir"),
+        "exists": Builtin(lambda machine, path: exists(machine, path), "exists"),
+        "isfile": Builtin(
+            lambda machine, path: exists(machine, path, machine.files.is_file), "isfile"
+        ),
+        "isdir": Builtin(
+            lambda machine, path: exists(machine, path, machine.files.is_dir), "isdir"
+        ),
         **{
             name: _on_text(getattr(os.path, name))
             for name in ("dirname", "basename", "split", "splitext", "normpath", "isabs")

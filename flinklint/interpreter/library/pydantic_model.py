@@ -21,13 +21,7 @@ from flinklint.interpreter.runtime.builtin_names import BUILTINS
 from flinklint.interpreter.runtime.classes import Descriptor
 from flinklint.interpreter.runtime.containers import as_dict
 from flinklint.interpreter.runtime.setting import set_plainly
-from flinklint.interpreter.values.objects import (
-    Builtin,
-    Class,
-    Function,
-    Instance,
-    LibraryObject,
-)
+from flinklint.interpreter.values.objects import Builtin, Class, Function, Instance, LibraryObject
 from flinklint.interpreter.values.unknowns import Splat
 from flinklint.provenance.origin import Assumption
 from flinklint.provenance.unknown import Unknown
@@ -44,12 +38,12 @@ class Validator(LibraryObject):
         self.fields = fields
         self.before = before
         if isinstance(self.function, Function):
-            self.function.loose = True
+            self.function.has_unknown_caller = True
 
 
-def _validator(m: Machine, /, *fields: object, **settings: object) -> object:
+def _validator(machine: Machine, /, *fields: object, **settings: object) -> object:
     before = settings.get("mode") == "before" or bool(settings.get("pre"))
-    return Builtin(lambda m, function: Validator(function, fields, before), "validator")
+    return Builtin(lambda machine, function: Validator(function, fields, before), "validator")
 
 
 def _validators(cls: Class, before: bool) -> list[Validator]:
@@ -57,61 +51,63 @@ def _validators(cls: Class, before: bool) -> list[Validator]:
     return [v for v in members.values() if isinstance(v, Validator) and v.before == before]
 
 
-def _initialise(m: Machine, self: Instance, /, **keywords: object) -> None:
+def _initialise(machine: Machine, self: Instance, /, **keywords: object) -> None:
     cls, given = self.cls, dict(keywords)
     data: object = given
     for validator in _validators(cls, before=True):
         if not validator.fields:
-            data = m.resolve(m.call(validator.function, [cls, data], {}))
+            data = machine.resolve(machine.call(validator.function, [cls, data], {}))
     for name, field in cls.fields.items():
-        set_plainly(m, self, name, _value(m, cls, field, data))
+        set_plainly(machine, self, name, _value(machine, cls, field, data))
     for validator in _validators(cls, before=False):
         if not validator.fields:
-            m.call(validator.function, [self], {})
-    m.special(self, "model_post_init", None)
+            machine.call(validator.function, [self], {})
+    machine.call_special(self, "model_post_init", None)
 
 
-def _value(m: Machine, cls: Class, field: Field, given: object) -> object:
+def _value(machine: Machine, cls: Class, field: Field, given: object) -> object:
     if not isinstance(given, dict):
-        return m.derive("item", given, field.name)
+        return machine.derive("item", given, field.name)
     aliases = [field.settings.get(key) for key in ("validation_alias", "alias", "env")]
     alias = next((each for each in aliases if each is not None), None)
     value = next((given[key] for key in (alias, field.name) if key in given), ABSENT)
     if value is ABSENT and "**" in given:
-        return m.derive("item", given["**"], field.name)
+        return machine.derive("item", given["**"], field.name)
     if value is ABSENT:
-        default = default_of(m, field)
+        default = default_of(machine, field)
         if _SETTINGS not in cls.mro:
             if default is ABSENT:
-                raise m.error("ValueError", f"{cls.name}() is not given `{field.name}`")
+                raise machine.error("ValueError", f"{cls.name}() is not given `{field.name}`")
             return default
-        value = _from_environment(m, cls, field.name, alias, default)
+        value = _from_environment(machine, cls, field.name, alias, default)
     for before in (True, False):
         for validator in _validators(cls, before):
             if field.name in validator.fields or "*" in validator.fields:
-                value = m.call(validator.function, [cls, value], {})
-        value = _coerced(m, field, value) if before else value
+                value = machine.call(validator.function, [cls, value], {})
+        value = _coerced(machine, field, value) if before else value
     return value
 
 
-def _from_environment(m: Machine, cls: Class, name: str, alias: object, default: object) -> object:
+def _from_environment(
+    machine: Machine, cls: Class, name: str, alias: object, default: object
+) -> object:
     if isinstance(alias, External) and alias.arguments and alias.arguments.positional:
         alias = alias.arguments.positional[0]  # AliasChoices
-    wanted = str(alias or f"{_setting(m, cls, 'env_prefix') or ''}{name}").upper()
-    found = next((key for key in m.state(variables) if key.upper() == wanted), None)
+    wanted = str(alias or f"{_setting(machine, cls, 'env_prefix') or ''}{name}").upper()
+    found = next((key for key in machine.state(variables) if key.upper() == wanted), None)
     if found is not None:
-        return read_variable(m, found)
-    env_file = _setting(m, cls, "env_file")
-    for key, value in read_dotenv(m, env_file).items() if env_file is not None else ():
+        return read_variable(machine, found)
+    env_file = _setting(machine, cls, "env_file")
+    for key, value in read_dotenv(machine, env_file).items() if env_file is not None else ():
         if key.upper() == wanted:
             return value
     cause = f"the environment variable {wanted}"
     if default is ABSENT:
-        return m.derive("str", m.unknown(cause))
-    return m.default(default, Assumption(f"{wanted} unset", m.place()), cause)
+        return machine.derive("str", machine.unknown(cause))
+    return machine.default(default, Assumption(f"{wanted} unset", machine.place()), cause)
 
 
-def _setting(m: Machine, cls: Class, name: str) -> object:
+def _setting(machine: Machine, cls: Class, name: str) -> object:
     for each in cls.mro:
         config = each.names.get("model_config", each.names.get("Config"))
         settings = config.names if isinstance(config, Class) else config
@@ -120,62 +116,62 @@ def _setting(m: Machine, cls: Class, name: str) -> object:
     return None
 
 
-def _coerced(m: Machine, field: Field, value: object) -> object:
-    value = m.resolve(value)
+def _coerced(machine: Machine, field: Field, value: object) -> object:
+    value = machine.resolve(value)
     if not isinstance(value, str | dict | list):
         return value
-    convert = converter(m, field.scope, field.annotation)
+    convert = converter(machine, field.scope, field.annotation)
     if isinstance(convert, Class) and convert.fields and isinstance(value, dict):
-        return _validate(m, convert, value)
+        return _validate(machine, convert, value)
     if isinstance(value, str):
-        return value if convert is None else m.call(convert, [value], {})
-    return _nested(m, field, value)
+        return value if convert is None else machine.call(convert, [value], {})
+    return _nested(machine, field, value)
 
 
-def _nested(m: Machine, field: Field, value: object) -> object:
+def _nested(machine: Machine, field: Field, value: object) -> object:
     """`list[Model]` and `dict[str, Model]`."""
     nodes = ast.walk(field.annotation) if field.annotation else ()
-    named = (converter(m, field.scope, node) for node in nodes if isinstance(node, ast.Name))
+    named = (converter(machine, field.scope, node) for node in nodes if isinstance(node, ast.Name))
     model = next((each for each in named if isinstance(each, Class) and each.fields), None)
     if model is None:
         return value
     if isinstance(value, dict):
-        return {key: _validate(m, model, item) for key, item in value.items()}
-    return [_validate(m, model, item) for item in m.iterate(value)]
+        return {key: _validate(machine, model, item) for key, item in value.items()}
+    return [_validate(machine, model, item) for item in machine.iterate(value)]
 
 
-def _validate(m: Machine, cls: Class, data: object) -> object:
+def _validate(machine: Machine, cls: Class, data: object) -> object:
     if isinstance(data, Instance):
         return data
-    found = as_dict(m, data)
+    found = as_dict(machine, data)
     keywords = {"**": Splat("**", (found,))} if isinstance(found, Unknown) else found
-    return m.call(cls, [], {str(key): value for key, value in keywords.items()})
+    return machine.call(cls, [], {str(key): value for key, value in keywords.items()})
 
 
-def _copy(m: Machine, self: Instance, /, update: Any = None, **_: object) -> object:
+def _copy(machine: Machine, self: Instance, /, update: Any = None, **_: object) -> object:
     twin = Instance(self.cls)
     twin.names.update(self.names | (update or {}))
     return twin
 
 
-def _field(m: Machine, /, default: object = ..., **settings: object) -> object:
+def _field(machine: Machine, /, default: object = ..., **settings: object) -> object:
     return Field({"default": default, **settings})
 
 
-def _dump(m: Machine, self: Instance) -> object:
-    return as_data(m, self)
+def _dump(machine: Machine, self: Instance) -> object:
+    return as_data(machine, self)
 
 
 _MODEL = Class(
     "BaseModel",
     {
         "__init_subclass__": Builtin(
-            lambda m, cls, **_: collect_fields(m, cls), "hook", binds=True
+            lambda machine, cls, **_: collect_fields(machine, cls), "hook", is_method=True
         ),
-        "__init__": Builtin(_initialise, stores=True, binds=True),
-        "__eq__": Builtin(same_fields, binds=True),
-        **dict.fromkeys(("model_dump", "dict"), Builtin(_dump, binds=True)),
-        **dict.fromkeys(("model_copy", "copy"), Builtin(_copy, binds=True)),
+        "__init__": Builtin(_initialise, takes_unknowns=True, is_method=True),
+        "__eq__": Builtin(same_fields, is_method=True),
+        **dict.fromkeys(("model_dump", "dict"), Builtin(_dump, is_method=True)),
+        **dict.fromkeys(("model_copy", "copy"), Builtin(_copy, is_method=True)),
         **dict.fromkeys(
             ("model_validate", "parse_obj"), Descriptor("classmethod", Builtin(_validate))
         ),
@@ -187,8 +183,8 @@ _SETTINGS.foreign = _MODEL.foreign
 _EXPORTS = {
     "BaseModel": _MODEL,
     "BaseSettings": _SETTINGS,
-    "Field": Builtin(_field, stores=True),
-    "computed_field": Builtin(lambda m, function: function, "computed_field"),
+    "Field": Builtin(_field, takes_unknowns=True),
+    "computed_field": Builtin(lambda machine, function: function, "computed_field"),
     **dict.fromkeys(("ConfigDict", "SettingsConfigDict"), BUILTINS["dict"]),
     **dict.fromkeys(("PositiveInt", "NonNegativeInt"), BUILTINS["int"]),
     **dict.fromkeys(("validator", "field_validator", "model_validator"), Builtin(_validator)),

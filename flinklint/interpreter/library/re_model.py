@@ -10,23 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 from flinklint.interpreter.host import ABSENT
 from flinklint.interpreter.runtime.formatting import Piece, concatenate
-from flinklint.interpreter.runtime.lowering import (
-    affordable,
-    apply_pure,
-    pure,
-    too_large,
-)
+from flinklint.interpreter.runtime.lowering import affordable, apply_pure, pure, too_large
 from flinklint.interpreter.runtime.subscripts import get_item
-from flinklint.interpreter.values.marks import (
-    Marks,
-    bare,
-    mark_all,
-    marks_of,
-)
-from flinklint.interpreter.values.objects import (
-    Builtin,
-    LibraryObject,
-)
+from flinklint.interpreter.values.marks import Marks, bare, mark_all, marks_of
+from flinklint.interpreter.values.objects import Builtin, LibraryObject
 from flinklint.interpreter.values.signals import Indefinite
 from flinklint.provenance.unknown import Unknown
 
@@ -42,11 +29,13 @@ class Match(LibraryObject):
         self.match = match
         self.marks = marks
 
-    def attribute(self, m: Machine, name: str) -> object:
+    def attribute(self, machine: Machine, name: str) -> object:
         if name not in ("group", "groups", "groupdict", "start", "end", "span", "__getitem__"):
             return ABSENT
         method = getattr(self.match, name)
-        return Builtin(lambda m, *args: mark_all(apply_pure(m, method, args), self.marks), name)
+        return Builtin(
+            lambda machine, *args: mark_all(apply_pure(machine, method, args), self.marks), name
+        )
 
 
 class Pattern(LibraryObject):
@@ -54,32 +43,34 @@ class Pattern(LibraryObject):
         self.pattern = pattern
         self.flags = flags
 
-    def attribute(self, m: Machine, name: str) -> object:
+    def attribute(self, machine: Machine, name: str) -> object:
         if name in _FUNCTIONS:
-            return Builtin(lambda m, text: self._apply(m, name, text), name)
-        return super().attribute(m, name)
+            return Builtin(lambda machine, text: self._apply(machine, name, text), name)
+        return super().attribute(machine, name)
 
-    def _apply(self, m: Machine, name: str, text: object) -> object:
+    def _apply(self, machine: Machine, name: str, text: object) -> object:
         if isinstance(text, Unknown):
-            return m.derive(name, text, self.pattern, self.flags)
-        result = getattr(self._compiled(m, text), name)(bare(text))
+            return machine.derive(name, text, self.pattern, self.flags)
+        result = getattr(self._compiled(machine, text), name)(bare(text))
         marks = marks_of([text])
         return Match(result, marks) if isinstance(result, re.Match) else mark_all(result, marks)
 
-    def sub(self, m: Machine, repl: object, string: str, count: int = 0) -> object:
+    def sub(self, machine: Machine, repl: object, string: str, count: int = 0) -> object:
         pieces: list[Piece] = []
         end = 0
-        for match in islice(self._compiled(m, string).finditer(string), count or None):
-            m.tick()
+        for match in islice(self._compiled(machine, string).finditer(string), count or None):
+            machine.tick()
             if isinstance(repl, str):
-                new = _expanded(m, match, repl)
+                new = _expanded(machine, match, repl)
             else:
-                new = m.text(m.call(repl, [Match(match, marks_of([string]))], {}))
-            pieces += [m.text(get_item(m, string, slice(end, match.start()))), new]
+                new = machine.text(machine.call(repl, [Match(match, marks_of([string]))], {}))
+            pieces += [machine.text(get_item(machine, string, slice(end, match.start()))), new]
             end = match.end()
-        return concatenate(m, [*pieces, m.text(get_item(m, string, slice(end, None)))])
+        return concatenate(
+            machine, [*pieces, machine.text(get_item(machine, string, slice(end, None)))]
+        )
 
-    def _compiled(self, m: Machine, text: object) -> re.Pattern[str]:
+    def _compiled(self, machine: Machine, text: object) -> re.Pattern[str]:
         for value in (self.pattern, self.flags, text):
             if isinstance(value, Unknown):
                 raise Indefinite(value)
@@ -92,20 +83,20 @@ class Pattern(LibraryObject):
                 parsed = import_module("re._parser").parse(self.pattern[:1000], flags)
                 work = (len(text) + 1) * _ways(parsed, len(text) + 1)
                 if work > _MOST_WORK or len(self.pattern) > 1000:
-                    raise Indefinite(m.unknown("a regular expression that may take too long"))
-                m.tick(int(work) >> 10)
+                    raise Indefinite(machine.unknown("a regular expression that may take too long"))
+                machine.tick(int(work) >> 10)
                 return re.compile(str(self.pattern), flags)
         except re.error:
-            raise m.error("ValueError", "the regular expression is not valid") from None
+            raise machine.error("ValueError", "the regular expression is not valid") from None
 
 
-def _expanded(m: Machine, match: re.Match[str], template: str) -> Piece:
-    if not affordable(m, len(template) * (1 + len(match[0]))):
-        return too_large(m)
+def _expanded(machine: Machine, match: re.Match[str], template: str) -> Piece:
+    if not affordable(machine, len(template) * (1 + len(match[0]))):
+        return too_large(machine)
     try:
         return match.expand(template)
     except re.error:
-        raise m.error("ValueError", "the replacement is not valid") from None
+        raise machine.error("ValueError", "the replacement is not valid") from None
 
 
 def _ways(parsed: Any, length: int) -> float:
@@ -126,17 +117,17 @@ def _ways(parsed: Any, length: int) -> float:
 
 
 def _function(name: str) -> Builtin:
-    def apply(m: Machine, pattern: object, string: object, flags: object = 0) -> object:
+    def apply(machine: Machine, pattern: object, string: object, flags: object = 0) -> object:
         assert name != "split" or flags == 0  # the third argument of `split` is a count
-        return Pattern(pattern, flags)._apply(m, name, string)
+        return Pattern(pattern, flags)._apply(machine, name, string)
 
     return Builtin(apply, name)
 
 
 def _sub(
-    m: Machine, pattern: object, repl: object, string: str, count: int = 0, flags: object = 0
+    machine: Machine, pattern: object, repl: object, string: str, count: int = 0, flags: object = 0
 ) -> object:
-    return Pattern(pattern, flags).sub(m, repl, string, count)
+    return Pattern(pattern, flags).sub(machine, repl, string, count)
 
 
 _FLAGS = ("I", "IGNORECASE", "M", "MULTILINE", "S", "DOTALL", "X", "VERBOSE", "A", "ASCII")
@@ -145,7 +136,7 @@ MODULES = {
         **{name: _function(name) for name in _FUNCTIONS},
         **{name: int(getattr(re, name)) for name in _FLAGS},
         "sub": Builtin(_sub),
-        "compile": Builtin(lambda m, pattern, flags=0: Pattern(pattern, flags), "compile"),
+        "compile": Builtin(lambda machine, pattern, flags=0: Pattern(pattern, flags), "compile"),
         "escape": pure(re.escape),
     }
 }

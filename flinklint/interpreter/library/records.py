@@ -8,9 +8,7 @@ from typing import TYPE_CHECKING
 
 from flinklint.interpreter.host import ABSENT
 from flinklint.interpreter.runtime.builtin_names import BUILTINS
-from flinklint.interpreter.runtime.lowering import (
-    pure,
-)
+from flinklint.interpreter.runtime.lowering import pure
 from flinklint.interpreter.runtime.truth import equal
 from flinklint.interpreter.syntax.scopes import entered, put
 from flinklint.interpreter.values.objects import (
@@ -49,14 +47,14 @@ class Field(LibraryObject):
         return getattr(outer, "attr", getattr(outer, "id", "")) == marker
 
 
-def default_of(m: Machine, field: Field) -> object:
+def default_of(machine: Machine, field: Field) -> object:
     if "default_factory" in field.settings:
-        return m.call(field.settings["default_factory"], [], {})
+        return machine.call(field.settings["default_factory"], [], {})
     default = field.settings.get("default", ...)
     return ABSENT if default is ... else default
 
 
-def collect_fields(m: Machine, cls: Class) -> None:
+def collect_fields(machine: Machine, cls: Class) -> None:
     """Give a class the fields that it annotates, after those that it inherits."""
     for name, annotation in cls.scope.annotations.items() if cls.scope else ():
         value = cls.find(name)
@@ -70,11 +68,13 @@ def collect_fields(m: Machine, cls: Class) -> None:
             continue
         cls.fields[name] = field
         if isinstance(value, Field) and "default" in field.settings:
-            put(m, cls.names, name, field.settings["default"])
-    put(m, cls.names, "__match_args__", tuple(cls.fields))
+            put(machine, cls.names, name, field.settings["default"])
+    put(machine, cls.names, "__match_args__", tuple(cls.fields))
 
 
-def field_values(m: Machine, cls: Class, args: Sequence[object], keywords: Keywords) -> Keywords:
+def field_values(
+    machine: Machine, cls: Class, args: Sequence[object], keywords: Keywords
+) -> Keywords:
     """Bind the arguments of a generated `__init__`."""
     taken = [name for name, field in cls.fields.items() if field.settings.get("init", True)]
     splats = [value for value in (*args, keywords.pop("**", None)) if isinstance(value, Splat)]
@@ -82,62 +82,62 @@ def field_values(m: Machine, cls: Class, args: Sequence[object], keywords: Keywo
     known = () if any(isinstance(arg, Splat) for arg in args) else args
     given = dict(zip(ordered, known, strict=False)) | keywords
     if not splats and (len(args) > len(taken) or not keywords.keys() <= set(taken)):
-        raise m.error("TypeError", f"the arguments do not fit the fields of {cls.name}")
+        raise machine.error("TypeError", f"the arguments do not fit the fields of {cls.name}")
     values: Keywords = {}
     for name, field in cls.fields.items():
         if name in given:
             values[name] = given[name]
         elif splats:
             values[name] = Derived("item", (splats[0], name))
-        elif (default := default_of(m, field)) is not ABSENT:
+        elif (default := default_of(machine, field)) is not ABSENT:
             values[name] = default
         elif name in taken:
-            raise m.error("TypeError", f"{cls.name}() is not given `{name}`")
+            raise machine.error("TypeError", f"{cls.name}() is not given `{name}`")
     return values
 
 
-def field_items(m: Machine, record: Instance) -> Keywords:
-    return {name: m.attribute(record, name) for name in record.cls.fields}
+def field_items(machine: Machine, record: Instance) -> Keywords:
+    return {name: machine.attribute(record, name) for name in record.cls.fields}
 
 
-def as_data(m: Machine, value: object) -> object:
+def as_data(machine: Machine, value: object) -> object:
     """Records as dicts, all the way down."""
-    m.tick()
-    value = m.resolve(value)
+    machine.tick()
+    value = machine.resolve(value)
     if isinstance(value, Instance) and value.cls.fields:
-        value = field_items(m, value)
+        value = field_items(machine, value)
     if isinstance(value, dict):
-        return {key: as_data(m, item) for key, item in value.items()}
-    return [as_data(m, item) for item in value] if isinstance(value, list) else value
+        return {key: as_data(machine, item) for key, item in value.items()}
+    return [as_data(machine, item) for item in value] if isinstance(value, list) else value
 
 
-def same_fields(m: Machine, record: Instance, other: object) -> object:
+def same_fields(machine: Machine, record: Instance, other: object) -> object:
     if not isinstance(other, Instance) or other.cls is not record.cls:
         return NotImplemented
-    return equal(m, field_items(m, record), field_items(m, other))
+    return equal(machine, field_items(machine, record), field_items(machine, other))
 
 
-def evaluate_in(m: Machine, scope: Scope, node: ast.expr) -> object:
+def evaluate_in(machine: Machine, scope: Scope, node: ast.expr) -> object:
     """Evaluate part of an annotation, which may name things that exist only for type checkers."""
     try:
-        with entered(m, scope.child()):
-            return m.evaluate(node)
+        with entered(machine, scope.child()):
+            return machine.evaluate(node)
     except Raised:
-        return m.unknown()
+        return machine.unknown()
 
 
-def converter(m: Machine, scope: Scope | None, annotation: ast.expr | None) -> object:
+def converter(machine: Machine, scope: Scope | None, annotation: ast.expr | None) -> object:
     """What turns text into the annotated type: the first in `Optional[int]`, `int | None`..."""
     if isinstance(annotation, ast.BinOp):
-        return converter(m, scope, annotation.left)
+        return converter(machine, scope, annotation.left)
     if isinstance(annotation, ast.Tuple) and annotation.elts:
-        return converter(m, scope, annotation.elts[0])
+        return converter(machine, scope, annotation.elts[0])
     if isinstance(annotation, ast.Subscript):
         outer = getattr(annotation.value, "attr", getattr(annotation.value, "id", ""))
         if outer in ("Optional", "Annotated", "Union", "Final"):
-            return converter(m, scope, annotation.slice)
+            return converter(machine, scope, annotation.slice)
         return None if outer == "Literal" else _UNPARSED
-    found = evaluate_in(m, scope, annotation) if scope and annotation else None
+    found = evaluate_in(machine, scope, annotation) if scope and annotation else None
     if found is BUILTINS["bool"]:
         return TO_BOOLEAN
     if (
@@ -153,20 +153,22 @@ def _to_boolean(text: str) -> bool:
     return text.strip().lower() in ("1", "true", "t", "yes", "y", "on")
 
 
-def _set_all(m: Machine, self: Instance, /, **values: object) -> None:
+def _set_all(machine: Machine, self: Instance, /, **values: object) -> None:
     self.names.update(values)
 
 
-def _has(m: Machine, self: Instance, name: object) -> bool:
+def _has(machine: Machine, self: Instance, name: object) -> bool:
     return name in self.names
 
 
 TO_BOOLEAN = pure(_to_boolean)
-_UNPARSED = Builtin(lambda m, text: m.unknown("how a setting's text is parsed"), "parse")
+_UNPARSED = Builtin(
+    lambda machine, text: machine.unknown("how a setting's text is parsed"), "parse"
+)
 NAMESPACE = Class(
     "Namespace",
     {
-        "__init__": Builtin(_set_all, stores=True, binds=True),
-        "__contains__": Builtin(_has, binds=True),
+        "__init__": Builtin(_set_all, takes_unknowns=True, is_method=True),
+        "__contains__": Builtin(_has, is_method=True),
     },
 )

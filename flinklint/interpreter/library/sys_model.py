@@ -10,11 +10,7 @@ from flinklint.interpreter.runtime.exceptions import exit_script
 from flinklint.interpreter.runtime.operators import compare
 from flinklint.interpreter.runtime.subscripts import get_item
 from flinklint.interpreter.syntax.imports import add_root
-from flinklint.interpreter.values.objects import (
-    Builtin,
-    Computed,
-    LibraryObject,
-)
+from flinklint.interpreter.values.objects import Builtin, Computed, LibraryObject
 from flinklint.interpreter.values.unknowns import Harmless
 from flinklint.provenance.origin import Assumption
 
@@ -28,63 +24,67 @@ class Argv(LibraryObject):
     def __init__(self, words: list[object]) -> None:
         self.words = words
 
-    def _assumed(self, m: Machine, value: object) -> object:
-        if m.invocation.arguments:
+    def _assumed(self, machine: Machine, value: object) -> object:
+        if machine.invocation.arguments:
             return value
-        return m.default(value, Assumption("no job arguments", m.place()), "the job's arguments")
+        return machine.default(
+            value, Assumption("no job arguments", machine.place()), "the job's arguments"
+        )
 
-    def on_len(self, m: Machine) -> object:
-        return self._assumed(m, len(self.words))
+    def on_len(self, machine: Machine) -> object:
+        return self._assumed(machine, len(self.words))
 
-    def on_iter(self, m: Machine) -> object:
-        return self._assumed(m, self.words)
+    def on_iter(self, machine: Machine) -> object:
+        return self._assumed(machine, self.words)
 
-    def on_contains(self, m: Machine, word: object) -> object:
-        return self._assumed(m, compare(m, ast.In, word, self.words))
+    def on_contains(self, machine: Machine, word: object) -> object:
+        return self._assumed(machine, compare(machine, ast.In, word, self.words))
 
-    def on_getitem(self, m: Machine, index: object) -> object:
-        if isinstance(index, int) and index >= len(self.words) and not m.scope.recovering:
-            return m.unknown("the job's arguments")
-        found = get_item(m, self.words, index)
+    def on_getitem(self, machine: Machine, index: object) -> object:
+        if isinstance(index, int) and index >= len(self.words) and not machine.scope.recovering:
+            return machine.unknown("the job's arguments")
+        found = get_item(machine, self.words, index)
         return Argv(found) if isinstance(found, list) else found
 
-    def index(self, m: Machine, word: object) -> object:
-        return self.words.index(word) if word in self.words else m.unknown("the job's arguments")
+    def index(self, machine: Machine, word: object) -> object:
+        return (
+            self.words.index(word) if word in self.words else machine.unknown("the job's arguments")
+        )
 
 
 class SearchPath(LibraryObject):
     """`sys.path`, of which only the additions are known."""
 
-    def append(self, m: Machine, entry: object) -> None:
-        if isinstance(text := path_text(m, entry), str):
-            add_root(m, str(text))
+    def append(self, machine: Machine, entry: object) -> None:
+        if isinstance(text := path_text(machine, entry), str):
+            add_root(machine, str(text))
 
-    def insert(self, m: Machine, index: object, entry: object) -> None:
-        self.append(m, entry)
+    def insert(self, machine: Machine, index: object, entry: object) -> None:
+        self.append(machine, entry)
 
-    def extend(self, m: Machine, entries: object) -> object:
-        for entry in m.iterate(entries):
-            self.append(m, entry)
+    def extend(self, machine: Machine, entries: object) -> object:
+        for entry in machine.iterate(entries):
+            self.append(machine, entry)
         return self
 
-    def on_contains(self, m: Machine, entry: object) -> bool:
+    def on_contains(self, machine: Machine, entry: object) -> bool:
         return False
 
     on_iadd = on_add = on_radd = extend
 
 
-def _argv(m: Machine) -> Argv:
-    return Argv([str(m.invocation.path), *m.invocation.arguments])
+def _argv(machine: Machine) -> Argv:
+    return Argv([str(machine.invocation.path), *machine.invocation.arguments])
 
 
-def _exc_info(m: Machine) -> object:
-    return (m.unknown(), m.unknown(), m.unknown())
+def _exc_info(machine: Machine) -> object:
+    return (machine.unknown(), machine.unknown(), machine.unknown())
 
 
 MODULES = {
     "sys": {
         "argv": Computed(_argv),
-        "path": Computed(lambda m: SearchPath()),
+        "path": Computed(lambda machine: SearchPath()),
         "exit": Builtin(exit_script),
         "exc_info": Builtin(_exc_info),
         "maxsize": 2**63 - 1,

@@ -15,12 +15,7 @@ from flinklint.interpreter.library.click_model import (
 from flinklint.interpreter.library.command_line import Option
 from flinklint.interpreter.library.records import TO_BOOLEAN, converter, evaluate_in
 from flinklint.interpreter.runtime.builtin_names import BUILTINS
-from flinklint.interpreter.values.objects import (
-    Builtin,
-    Function,
-    Keywords,
-    LibraryObject,
-)
+from flinklint.interpreter.values.objects import Builtin, Function, Keywords, LibraryObject
 
 if TYPE_CHECKING:
     from flinklint.interpreter.machine import Machine
@@ -36,71 +31,75 @@ class Parameter(LibraryObject):
 
 
 class Application(Command):
-    def _options(self, m: Machine) -> list[Option]:
+    def _options(self, machine: Machine) -> list[Option]:
         function = self.function
         if not isinstance(function, Function):
             return []
         while isinstance(wrapped := function.names.get("__wrapped__"), Function):
             function = wrapped
-            m.tick()
-        return [each for p in function.parameters() for each in _options(m, function, p)]
+            machine.tick()
+        return [each for p in function.parameters() for each in _options(machine, function, p)]
 
-    def command(self, m: Machine, /, name: object = None, **_: object) -> object:
-        def register(m: Machine, function: object) -> object:
-            self.add_command(m, Application(function, command_name(m, function, name)))
+    def command(self, machine: Machine, /, name: object = None, **_: object) -> object:
+        def register(machine: Machine, function: object) -> object:
+            self.add_command(machine, Application(function, command_name(machine, function, name)))
             return function
 
         return Builtin(register)
 
-    def callback(self, m: Machine, /, **_: object) -> object:
-        def register(m: Machine, function: object) -> object:
+    def callback(self, machine: Machine, /, **_: object) -> object:
+        def register(machine: Machine, function: object) -> object:
             self.function = function
             return function
 
         return Builtin(register)
 
     def add_typer(
-        self, m: Machine, other: Application, /, name: object = None, **_: object
+        self, machine: Machine, other: Application, /, name: object = None, **_: object
     ) -> None:
-        self.add_command(m, other, name)
+        self.add_command(machine, other, name)
 
 
-def _options(m: Machine, function: Function, parameter: ast.arg) -> list[Option]:
+def _options(machine: Machine, function: Function, parameter: ast.arg) -> list[Option]:
     default = function.defaults.get(parameter.arg, ...)
-    info = default if isinstance(default, Parameter) else _annotated(m, function, parameter)
+    info = default if isinstance(default, Parameter) else _annotated(machine, function, parameter)
     args = list(info.args) if info else []
     if isinstance(default, Parameter):
         default = args.pop(0) if args else default.settings.get("default", ...)
     is_option = info.is_option if info else default is not ...
     dashed = parameter.arg.replace("_", "-")
-    convert = converter(m, function.scope, parameter.annotation)
+    convert = converter(machine, function.scope, parameter.annotation)
     usual = f"--{dashed}/--no-{dashed}" if convert is TO_BOOLEAN else f"--{dashed}"
     flags = tuple(str(arg) for arg in args or [usual]) if is_option else ()
     settings = info.settings if info else {}
     required = default is ... or "callback" in settings
     option = Option(
-        parameter.arg, flags, m.place(), None if required else default, required, convert
+        parameter.arg, flags, machine.place(), None if required else default, required, convert
     )
-    option = from_environment(m, option, settings.get("envvar"))
+    option = from_environment(machine, option, settings.get("envvar"))
     return switches(option, flags) if convert is TO_BOOLEAN and flags else [option]
 
 
-def _annotated(m: Machine, function: Function, parameter: ast.arg) -> Parameter | None:
+def _annotated(machine: Machine, function: Function, parameter: ast.arg) -> Parameter | None:
     calls = ast.walk(parameter.annotation) if parameter.annotation else ()
-    values = (evaluate_in(m, function.scope, each) for each in calls if isinstance(each, ast.Call))
+    values = (
+        evaluate_in(machine, function.scope, each) for each in calls if isinstance(each, ast.Call)
+    )
     return next((value for value in values if isinstance(value, Parameter)), None)
 
 
 def _parameter(is_option: bool) -> Builtin:
     return Builtin(
-        lambda m, /, *args, **more: Parameter(is_option, args, more), "Option", stores=True
+        lambda machine, /, *args, **more: Parameter(is_option, args, more),
+        "Option",
+        takes_unknowns=True,
     )
 
 
 MODULES = {
     "typer": {
-        "Typer": Builtin(lambda m, /, name="", **_: Application(None, name), "Typer"),
-        "run": Builtin(lambda m, function: Application(function, "").main(m), "run"),
+        "Typer": Builtin(lambda machine, /, name="", **_: Application(None, name), "Typer"),
+        "run": Builtin(lambda machine, function: Application(function, "").main(machine), "run"),
         "Option": _parameter(is_option=True),
         "Argument": _parameter(is_option=False),
         **dict.fromkeys(("echo", "secho"), BUILTINS["print"]),

@@ -19,26 +19,29 @@ if TYPE_CHECKING:
     from flinklint.interpreter.machine import Machine
 
 
-def _unchanged(m: Machine, /, *values: object) -> object:
+def _unchanged(machine: Machine, /, *values: object) -> object:
     return values[-1]
 
 
-def _named_tuple(m: Machine) -> object:
+def _named_tuple(machine: Machine) -> object:
     from flinklint.interpreter.library.named_tuples import NAMED_TUPLE
 
     return NAMED_TUPLE
 
 
 def _abstract(name: str, python: tuple[type, ...]) -> NativeType:
-    return NativeType(name, python, lambda m, *_: m.unknown())
+    return NativeType(name, python, lambda machine, *_: machine.unknown())
 
 
-_UNCHANGED = Builtin(_unchanged, stores=True)
+_UNCHANGED = Builtin(_unchanged, takes_unknowns=True)
 _TYPED_DICT = Class(
     "TypedDict",
     {
         "__new__": Builtin(
-            lambda m, cls, /, *args, **items: m.call(BUILTINS["dict"], list(args), items), "new"
+            lambda machine, cls, /, *args, **items: machine.call(
+                BUILTINS["dict"], list(args), items
+            ),
+            "new",
         )
     },
 )
@@ -56,7 +59,7 @@ _TYPING = {
     "TYPE_CHECKING": False,
     "NamedTuple": Computed(_named_tuple),
     "TypedDict": _TYPED_DICT,
-    "NewType": Builtin(lambda m, name, base: _UNCHANGED, "NewType"),
+    "NewType": Builtin(lambda machine, name, base: _UNCHANGED, "NewType"),
 }
 MODULES = {
     "typing": _TYPING,

@@ -11,17 +11,11 @@ from flinklint.interpreter.host import Model
 from flinklint.interpreter.library.records import NAMESPACE
 from flinklint.interpreter.runtime.containers import as_dict
 from flinklint.interpreter.runtime.formatting import concatenate
-from flinklint.interpreter.runtime.lowering import (
-    pure,
-    size_of,
-)
+from flinklint.interpreter.runtime.lowering import pure, size_of
 from flinklint.interpreter.runtime.methods import around_holes
 from flinklint.interpreter.runtime.operators import BINARY, binary
 from flinklint.interpreter.runtime.subscripts import get_item
-from flinklint.interpreter.values.marks import (
-    mark,
-    marks_of,
-)
+from flinklint.interpreter.values.marks import mark, marks_of
 from flinklint.interpreter.values.objects import (
     Builtin,
     Instance,
@@ -29,16 +23,17 @@ from flinklint.interpreter.values.objects import (
     LibraryObject,
     NativeType,
 )
+from flinklint.interpreter.values.signals import BYTES_PER_STEP
 from flinklint.interpreter.values.unknowns import Derived, Either
 
 if TYPE_CHECKING:
     from flinklint.interpreter.machine import Machine
 
 
-def _dedent(m: Machine, text: object) -> object:
+def _dedent(machine: Machine, text: object) -> object:
     from textwrap import dedent
 
-    return around_holes(m, dedent, text)
+    return around_holes(machine, dedent, text)
 
 
 class Template(LibraryObject):
@@ -47,14 +42,16 @@ class Template(LibraryObject):
     def __init__(self, template: str) -> None:
         self.template = template
 
-    def substitute(self, m: Machine, mapping: object = (), /, **keywords: object) -> object:
-        return self._fill(m, mapping, keywords, safe=False)
+    def substitute(self, machine: Machine, mapping: object = (), /, **keywords: object) -> object:
+        return self._fill(machine, mapping, keywords, safe=False)
 
-    def safe_substitute(self, m: Machine, mapping: object = (), /, **keywords: object) -> object:
-        return self._fill(m, mapping, keywords, safe=True)
+    def safe_substitute(
+        self, machine: Machine, mapping: object = (), /, **keywords: object
+    ) -> object:
+        return self._fill(machine, mapping, keywords, safe=True)
 
-    def _fill(self, m: Machine, mapping: object, keywords: Keywords, safe: bool) -> object:
-        values, marks = as_dict(m, mapping), marks_of([self.template])
+    def _fill(self, machine: Machine, mapping: object, keywords: Keywords, safe: bool) -> object:
+        values, marks = as_dict(machine, mapping), marks_of([self.template])
         pieces: list[object] = []
         for at, part in enumerate(re.split(r"(\$\$|\$[^\W\d]\w*|\$\{\w+\})", self.template)):
             name = part.strip("${}")
@@ -65,15 +62,15 @@ class Template(LibraryObject):
             elif safe and isinstance(values, dict) and name not in values:
                 pieces.append(part)
             else:
-                pieces.append(get_item(m, values, name))
-        return concatenate(m, [m.text(piece) for piece in pieces])
+                pieces.append(get_item(machine, values, name))
+        return concatenate(machine, [machine.text(piece) for piece in pieces])
 
 
-def _copy(m: Machine, value: object, deep: bool = False) -> object:
+def _copy(machine: Machine, value: object, deep: bool = False) -> object:
     def inner(item: object) -> object:
-        return _copy(m, m.resolve(item), deep) if deep else item
+        return _copy(machine, machine.resolve(item), deep) if deep else item
 
-    m.tick(1 + (size_of(value) >> 6))
+    machine.tick(1 + size_of(value) // BYTES_PER_STEP)
     if isinstance(value, dict):
         twin = value.copy()
         twin.update({key: inner(item) for key, item in value.items()})
@@ -83,15 +80,17 @@ def _copy(m: Machine, value: object, deep: bool = False) -> object:
     if isinstance(value, Instance) and value.model is None and "_value_" not in value.names:
         copied = Instance(value.cls)
         copied.names.update({name: inner(item) for name, item in value.names.items()})
-        copied.native = _copy(m, value.native, deep)
+        copied.native = _copy(machine, value.native, deep)
         return copied
-    return Derived("item", (m.unknown(), value)) if isinstance(value, Model | Either) else value
+    return (
+        Derived("item", (machine.unknown(), value)) if isinstance(value, Model | Either) else value
+    )
 
 
 def _getter(get: Callable[[Machine, object, Any], object]) -> Builtin:
-    def make(m: Machine, *keys: object) -> object:
-        def getter(m: Machine, value: object) -> object:
-            found = tuple(get(m, value, key) for key in keys)
+    def make(machine: Machine, *keys: object) -> object:
+        def getter(machine: Machine, value: object) -> object:
+            found = tuple(get(machine, value, key) for key in keys)
             return found[0] if len(found) == 1 else found
 
         return Builtin(getter)
@@ -99,18 +98,23 @@ def _getter(get: Callable[[Machine, object, Any], object]) -> Builtin:
     return Builtin(make)
 
 
-def _dotted(m: Machine, value: object, path: str) -> object:
+def _dotted(machine: Machine, value: object, path: str) -> object:
     for name in path.split("."):
-        value = m.attribute(m.resolve(value), name)
+        value = machine.attribute(machine.resolve(value), name)
     return value
 
 
 def _arithmetic(kind: type) -> Builtin:
-    return Builtin(lambda m, left, right: binary(m, kind, left, right), BINARY[kind].name)
+    return Builtin(
+        lambda machine, left, right: binary(machine, kind, left, right), BINARY[kind].name
+    )
 
 
-def _methodcaller(m: Machine, name: str, /, *args: object, **keywords: object) -> object:
-    return Builtin(lambda m, value: m.call(m.attribute(value, name), list(args), keywords), name)
+def _methodcaller(machine: Machine, name: str, /, *args: object, **keywords: object) -> object:
+    return Builtin(
+        lambda machine, value: machine.call(machine.attribute(value, name), list(args), keywords),
+        name,
+    )
 
 
 _LOWER = "abcdefghijklmnopqrstuvwxyz"
@@ -123,25 +127,25 @@ MODULES = {
         **{name: getattr(math, name) for name in ("pi", "e", "inf")},
     },
     "operator": {
-        **{op.function.__name__: _arithmetic(kind) for kind, op in BINARY.items()},
+        **{operation.function.__name__: _arithmetic(kind) for kind, operation in BINARY.items()},
         "itemgetter": _getter(get_item),
         "attrgetter": _getter(_dotted),
         "methodcaller": Builtin(_methodcaller),
     },
     "textwrap": {"dedent": Builtin(_dedent)},
     "string": {
-        "Template": NativeType("Template", Template, lambda m, template: Template(template)),
+        "Template": NativeType("Template", Template, lambda machine, template: Template(template)),
         "ascii_lowercase": _LOWER,
         "ascii_uppercase": _LOWER.upper(),
         "ascii_letters": _LOWER + _LOWER.upper(),
         "digits": "0123456789",
     },
     "copy": {
-        "copy": Builtin(lambda m, value: _copy(m, value), "copy"),
-        "deepcopy": Builtin(lambda m, value: _copy(m, value, deep=True), "deepcopy"),
+        "copy": Builtin(lambda machine, value: _copy(machine, value), "copy"),
+        "deepcopy": Builtin(lambda machine, value: _copy(machine, value, deep=True), "deepcopy"),
     },
     "types": {
         "SimpleNamespace": NAMESPACE,
-        "MappingProxyType": Builtin(lambda m, value: value, "proxy"),
+        "MappingProxyType": Builtin(lambda machine, value: value, "proxy"),
     },
 }

@@ -4,14 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from flinklint.interpreter.runtime.lowering import (
-    apply_pure,
-)
-from flinklint.interpreter.values.objects import (
-    Builtin,
-    LibraryObject,
-    NativeType,
-)
+from flinklint.interpreter.runtime.lowering import apply_pure
+from flinklint.interpreter.values.objects import Builtin, LibraryObject, NativeType
 from flinklint.interpreter.values.unknowns import Derived
 
 if TYPE_CHECKING:
@@ -20,20 +14,20 @@ if TYPE_CHECKING:
 _SLEEP_STEPS = 1000  # a loop that waits is soon summarised
 
 
-def _changing(m: Machine, /, *args: object, **keywords: object) -> object:
-    return m.unknown(volatile=True)
+def _changing(machine: Machine, /, *args: object, **keywords: object) -> object:
+    return machine.unknown(volatile=True)
 
 
-def _pick(m: Machine, /, *args: object, **keywords: object) -> object:
-    return Derived("item", (m.unknown(volatile=True), *args))
+def _pick(machine: Machine, /, *args: object, **keywords: object) -> object:
+    return Derived("item", (machine.unknown(volatile=True), *args))
 
 
-def _shuffle(m: Machine, values: list[object]) -> None:
-    m.forget(values, m.unknown(volatile=True))
+def _shuffle(machine: Machine, values: list[object]) -> None:
+    machine.forget(values, machine.unknown(volatile=True))
 
 
-def _sleep(m: Machine, seconds: object) -> None:
-    m.tick(_SLEEP_STEPS)
+def _sleep(machine: Machine, seconds: object) -> None:
+    machine.tick(_SLEEP_STEPS)
 
 
 class Duration(LibraryObject):
@@ -42,25 +36,27 @@ class Duration(LibraryObject):
     def __init__(self, seconds: object) -> None:
         self.length = seconds
 
-    def total_seconds(self, m: Machine) -> object:
+    def total_seconds(self, machine: Machine) -> object:
         return self.length
 
 
-def _timedelta(m: Machine, /, *args: object, **keywords: object) -> object:
+def _timedelta(machine: Machine, /, *args: object, **keywords: object) -> object:
     def seconds(*args: float, **keywords: float) -> float:
         from datetime import timedelta
 
         return timedelta(*args, **keywords).total_seconds()
 
-    return Duration(apply_pure(m, seconds, args, keywords))
+    return Duration(apply_pure(machine, seconds, args, keywords))
 
 
 def _all(names: str) -> dict[str, object]:
-    return dict.fromkeys(names.split(), Builtin(_changing, stores=True))
+    return dict.fromkeys(names.split(), Builtin(_changing, takes_unknowns=True))
 
 
 def _clock(name: str) -> NativeType:
-    return NativeType(name, (), lambda m, /, *_, **__: m.unknown(), **_all("now utcnow today"))
+    return NativeType(
+        name, (), lambda machine, /, *_, **__: machine.unknown(), **_all("now utcnow today")
+    )
 
 
 MODULES = {
@@ -76,7 +72,7 @@ MODULES = {
     "uuid": _all("uuid1 uuid4"),
     "random": {
         **_all("random randint randrange uniform gauss getrandbits"),
-        **dict.fromkeys(("choice", "choices", "sample"), Builtin(_pick, stores=True)),
+        **dict.fromkeys(("choice", "choices", "sample"), Builtin(_pick, takes_unknowns=True)),
         "shuffle": Builtin(_shuffle),
     },
     "secrets": _all("token_hex token_urlsafe token_bytes randbelow choice"),

@@ -8,21 +8,21 @@ from typing import TYPE_CHECKING
 from flinklint.interpreter.paths.decisions import Decision, Path, Split
 from flinklint.interpreter.paths.merging import merge_values, merge_worlds
 from flinklint.interpreter.values.objects import Instance
-from flinklint.interpreter.values.signals import Exit, Flow, Kind, Raised, done, finish
-from flinklint.interpreter.values.unknowns import Either, Test
+from flinklint.interpreter.values.signals import Exit, Flow, Jump, Raised, done, finish
+from flinklint.interpreter.values.unknowns import Condition, Either
 
 if TYPE_CHECKING:
     from flinklint.interpreter.machine import Machine
 
-WHOLE = object()
+NOT_SPREAD = object()
 """What `spread` returns when there is nothing to spread."""
 
 _MOST_COMBINATIONS = 32
 
 
 def branch(
-    m: Machine,
-    test: Test,
+    machine: Machine,
+    test: Condition,
     on_true: Callable[[], Flow],
     on_false: Callable[[], Flow],
     defaults: bool = True,
@@ -33,98 +33,98 @@ def branch(
     An `expected` test is simply taken to hold if its true side touches the graph.
     For `defaults`, see `merge_values`.
     """
-    decisions, journal = m.decisions, m.journal
+    decisions, journal = machine.decisions, machine.journal
     split = decisions.begin(test)
     split.expected = expected
     forced = decisions.forced.get(split.number)
     if forced is not None:
-        m.commit()
-        m.progress_at_last_fork = m.progress
+        machine.commit()
+        machine.progress_at_last_fork = machine.progress
         decisions.made.append(Decision(test.assumed(forced), None))
-        m.learn(test.value, forced)
+        machine.learn(test.value, forced)
         return (yield from (on_true if forced else on_false)())
 
     journal.recording = True
     before = journal.snapshot()
-    first = yield from _side(m, split, on_true)
+    first = yield from _side(machine, split, on_true)
     if split.committed:
         return _leave(first)
-    paths = [path._replace(test=path.test.given(test)) for path in _taken(m, split.number)]
+    paths = [path._replace(test=path.test.given(test)) for path in _taken(machine, split.number)]
     paths.append(Path(test, journal.snapshot(), first, split, True))
     journal.restore(before)
-    if all(_is_dead_end(m, path.exit) for path in paths):
-        m.learn(test.value, False)
-        _tidy(m)
+    if all(_is_dead_end(machine, path.exit) for path in paths):
+        machine.learn(test.value, False)
+        _tidy(machine)
         return (yield from on_false())
 
     split.side = False
-    second = yield from _side(m, split, on_false)
+    second = yield from _side(machine, split, on_false)
     if split.committed:
         return _leave(second)
-    paths += _taken(m, split.number)
+    paths += _taken(machine, split.number)
     paths.append(Path(test.opposite(), journal.snapshot(), second, split, False))
-    return _leave(_join(m, paths, defaults))
+    return _leave(_join(machine, paths, defaults))
 
 
 def choose(
-    m: Machine,
-    test: Test,
+    machine: Machine,
+    test: Condition,
     on_true: Callable[[], object],
     on_false: Callable[[], object],
     defaults: bool = True,
 ) -> object:
     """`branch`, for expressions."""
-    node = m.node
+    node = machine.node
 
     def side(compute: Callable[[], object]) -> Callable[[], Flow]:
         def flow() -> Flow:
-            m.node = node
+            machine.node = node
             return done(compute())
 
         return flow
 
-    value = finish(branch(m, test, side(on_true), side(on_false), defaults)).value
-    m.node = node
+    value = finish(branch(machine, test, side(on_true), side(on_false), defaults)).value
+    machine.node = node
     return value
 
 
-def region(m: Machine, flow: Flow, lands: Mapping[Kind, Kind]) -> Flow:
+def region(machine: Machine, flow: Flow, lands: Mapping[Jump, Jump]) -> Flow:
     """Evaluate a loop, a pass or a function, at whose end the jumps in `lands` arrive."""
-    number = m.decisions.count
+    number = machine.decisions.count
     try:
         result = yield from flow
     except Raised as raised:
-        if Kind.RAISE not in lands and not m.decisions.open_since(number):
+        if Jump.RAISE not in lands and not machine.decisions.open_since(number):
             raise
-        result = Exit(Kind.RAISE, raised.exception)
-    if not m.decisions.open_since(number):
+        result = Exit(Jump.RAISE, raised.exception)
+    if not machine.decisions.open_since(number):
         return _landed(result, lands)
-    paths = _taken(m, number)
+    paths = _taken(machine, number)
     last = paths[-1]
     paths.append(
-        Path(last.test.opposite(), m.journal.snapshot(), result, last.split, not last.side)
+        Path(last.test.opposite(), machine.journal.snapshot(), result, last.split, not last.side)
     )
-    return _leave(_join(m, [path._replace(exit=_landed(path.exit, lands)) for path in paths]))
+    return _leave(_join(machine, [path._replace(exit=_landed(path.exit, lands)) for path in paths]))
 
 
-def spread(m: Machine, values: Iterable[object], action: Callable[[], object]) -> object:
-    """Call `action` for each side of the first Either among `values`, else return WHOLE.
+def spread(machine: Machine, values: Iterable[object], action: Callable[[], object]) -> object:
+    """Call `action` for each side of the first Either among `values`, else return NOT_SPREAD.
 
     The action is to resolve its values anew, and spread again. Too many sides are not spread.
     """
     eithers = [value for value in values if type(value) is Either]
-    if not eithers or not is_narrow(m, eithers):
-        return WHOLE
-    return choose(m, eithers[0].test, action, action, defaults=False)
+    if not eithers or not is_narrow(machine, eithers):
+        return NOT_SPREAD
+    return choose(machine, eithers[0].test, action, action, defaults=False)
 
 
-def is_narrow(m: Machine, values: list[Either]) -> bool:
+def is_narrow(machine: Machine, values: list[Either]) -> bool:
     """Whether there are few enough combinations of values to evaluate each."""
     todo: list[tuple[list[object], dict[int, bool]]] = [(list(values), {})]
     for _ in range(2 * _MOST_COMBINATIONS):
         rest, sides = todo.pop()
         while rest:
-            value = m.resolve(rest.pop())
+            value = machine.resolve(rest.pop())
             if type(value) is not Either:
                 continue
             key = id(value.test.value)
@@ -132,34 +132,34 @@ def is_narrow(m: Machine, values: list[Either]) -> bool:
                 todo.append(([*rest, value.no], {**sides, key: False}))
                 sides[key] = True
             rest.append(value.yes if sides[key] else value.no)
-            m.tick()
+            machine.tick()
         if not todo:
             return True
     return False
 
 
-def _side(m: Machine, split: Split, flow: Callable[[], Flow]) -> Flow:
-    m.decisions.active.append(split)
-    m.journal.recording = True
+def _side(machine: Machine, split: Split, flow: Callable[[], Flow]) -> Flow:
+    machine.decisions.active.append(split)
+    machine.journal.recording = True
     try:
-        m.learn(split.test.value, split.side)
+        machine.learn(split.test.value, split.side)
         return (yield from flow())
     except Raised as raised:
-        return Exit(Kind.RAISE, raised.exception)
+        return Exit(Jump.RAISE, raised.exception)
     finally:
         if not split.committed:
-            m.decisions.active.remove(split)
+            machine.decisions.active.remove(split)
 
 
-def _taken(m: Machine, number: int) -> list[Path]:
-    m.tick(m.journal.copied >> 4)
-    m.journal.copied = 0
-    return m.decisions.take_pending(number)
+def _taken(machine: Machine, number: int) -> list[Path]:
+    machine.tick(machine.journal.copied >> 4)
+    machine.journal.copied = 0
+    return machine.decisions.take_pending(number)
 
 
-def _join(m: Machine, paths: list[Path], defaults: bool = True) -> Exit:
+def _join(machine: Machine, paths: list[Path], defaults: bool = True) -> Exit:
     """Go on with the paths that jump least, merged into one. The others wait as pending."""
-    paths = [path for path in paths if not _is_dead_end(m, path.exit)] or paths[-1:]
+    paths = [path for path in paths if not _is_dead_end(machine, path.exit)] or paths[-1:]
     kind = min(path.exit.kind for path in paths)
     going: list[Path] = []
     for path in paths:
@@ -170,37 +170,37 @@ def _join(m: Machine, paths: list[Path], defaults: bool = True) -> Exit:
         for earlier in going:
             if earlier.split is not path.split:
                 test = test.given(earlier.test.opposite())
-        m.decisions.pending.append(path._replace(test=test))
-        m.decisions.jumps += path.exit.kind > Kind.CONTINUE
+        machine.decisions.pending.append(path._replace(test=test))
+        machine.decisions.jumps += path.exit.kind > Jump.CONTINUE
     world, value = going[-1].world, going[-1].exit.value
-    for path in reversed(going[:-1] if kind is not Kind.RAISE else ()):
-        world = merge_worlds(m, path.test, path.world, world)
-        value = merge_values(m, path.test, path.exit.value, value, defaults)
-    m.journal.restore(world)
-    _tidy(m)
+    for path in reversed(going[:-1] if kind is not Jump.RAISE else ()):
+        world = merge_worlds(machine, path.test, path.world, world)
+        value = merge_values(machine, path.test, path.exit.value, value, defaults)
+    machine.journal.restore(world)
+    _tidy(machine)
     return Exit(kind, value)
 
 
-def _tidy(m: Machine) -> None:
-    if not m.decisions.open:
-        m.journal.stop()
+def _tidy(machine: Machine) -> None:
+    if not machine.decisions.open:
+        machine.journal.stop()
 
 
-def _is_dead_end(m: Machine, result: Exit) -> bool:
+def _is_dead_end(machine: Machine, result: Exit) -> bool:
     """Whether a path raises something that ends the script: the failing side of a guard."""
-    if result.kind is not Kind.RAISE:
+    if result.kind is not Jump.RAISE:
         return False
     assert isinstance(result.value, Instance)
-    recovering = any(scope.recovering for scope in m.scope.callers())
+    recovering = any(scope.recovering for scope in machine.scope.callers())
     return not (recovering and Raised(result.value).is_a("Exception"))
 
 
-def _landed(result: Exit, lands: Mapping[Kind, Kind]) -> Exit:
+def _landed(result: Exit, lands: Mapping[Jump, Jump]) -> Exit:
     return Exit(lands[result.kind], result.value) if result.kind in lands else result
 
 
 def _leave(result: Exit) -> Exit:
-    if result.kind is Kind.RAISE:
+    if result.kind is Jump.RAISE:
         assert isinstance(result.value, Instance)
         raise Raised(result.value)
     return result

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from flinklint.interpreter.paths.journal import World
 from flinklint.interpreter.values.signals import Exit
-from flinklint.interpreter.values.unknowns import Test
+from flinklint.interpreter.values.unknowns import Condition
 from flinklint.provenance.origin import Assumption
 
 Plan = tuple[tuple[int, bool], ...]
@@ -19,7 +19,7 @@ Plan = tuple[tuple[int, bool], ...]
 class Split:
     """One meeting with an unknown condition, and the side being evaluated."""
 
-    def __init__(self, number: int, test: Test) -> None:
+    def __init__(self, number: int, test: Condition) -> None:
         self.number = number
         self.test = test
         self.side = True
@@ -33,7 +33,7 @@ class Path(NamedTuple):
     Forcing `split` to `side` leads a replay this way.
     """
 
-    test: Test
+    test: Condition
     world: World
     exit: Exit
     split: Split
@@ -70,7 +70,7 @@ class Decisions:
             return True
         return bool(self.pending) and self.pending[-1].split.number >= number
 
-    def begin(self, test: Test) -> Split:
+    def begin(self, test: Condition) -> Split:
         self.count += 1
         return Split(self.count - 1, test)
 
@@ -80,7 +80,7 @@ class Decisions:
         del self.pending[len(self.pending) - len(taken) :]
         return taken
 
-    def commit(self) -> list[Test]:
+    def commit(self) -> list[Condition]:
         """Make the path being evaluated this variant's. Returns the loops that it cuts short."""
         loops = [split.test for split in self.active if split.test.vague]
         sides = [

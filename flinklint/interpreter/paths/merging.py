@@ -9,22 +9,24 @@ from flinklint.interpreter.paths.journal import Saved, World
 from flinklint.interpreter.paths.knowledge import when_unset
 from flinklint.interpreter.values.marks import Marks, bare, mark, marks_of
 from flinklint.interpreter.values.objects import Attributes, Namespace
-from flinklint.interpreter.values.unknowns import Derived, Either, Test
+from flinklint.interpreter.values.unknowns import Condition, Derived, Either
 from flinklint.provenance.unknown import Unknown
 
 if TYPE_CHECKING:
     from flinklint.interpreter.machine import Machine
 
 
-def merge_values(m: Machine, test: Test, yes: object, no: object, defaults: bool = True) -> object:
+def merge_values(
+    machine: Machine, test: Condition, yes: object, no: object, defaults: bool = True
+) -> object:
     """`yes if test else no`. With `defaults`, a fallback for an unset variable is taken."""
     if identical(yes, no):
         return mark(yes, marks_of([no])) if yes is not no else yes
-    m.uncertain = True
+    machine.uncertain = True
     if test.vague:
-        m.journal.blurred += isinstance(no, Either) or not isinstance(no, Unknown)
+        machine.journal.blurred += isinstance(no, Either) or not isinstance(no, Unknown)
         return Derived("loop", (test.value, yes, no))
-    if defaults and (found := when_unset(test.value)) and found[0].text not in m.withdrawn:
+    if defaults and (found := when_unset(test.value)) and found[0].text not in machine.withdrawn:
         fallback, given = (yes, no) if found[1] else (no, yes)
         if (
             _is_plain_unknown(given)
@@ -35,18 +37,20 @@ def merge_values(m: Machine, test: Test, yes: object, no: object, defaults: bool
     if not all(isinstance(option, Unknown | bool) for option in (yes, no)):
         return Either(test, yes, no)
     # `a or b` is one condition, however often it is written.
-    return m.state(_conditions).setdefault((test.value, yes, no), Either(test, yes, no))
+    return machine.state(_conditions).setdefault((test.value, yes, no), Either(test, yes, no))
 
 
-def _conditions(m: Machine) -> dict[tuple[object, ...], Either]:
+def _conditions(machine: Machine) -> dict[tuple[object, ...], Either]:
     return {}
 
 
-def merge_worlds(m: Machine, test: Test, yes: World, no: World) -> World:
+def merge_worlds(machine: Machine, test: Condition, yes: World, no: World) -> World:
     saved = {}
-    for key, original in m.journal.originals.items():
+    for key, original in machine.journal.originals.items():
         first, second = yes.saved.get(key, original), no.saved.get(key, original)
-        saved[key] = first if _unchanged(first, second) else _merge_saved(m, test, first, second)
+        saved[key] = (
+            first if _unchanged(first, second) else _merge_saved(machine, test, first, second)
+        )
     return World(saved, yes.knowledge.shared_with(no.knowledge))
 
 
@@ -77,7 +81,7 @@ def _unchanged(first: Saved, second: Saved) -> bool:
     return left == right if isinstance(left, set) else all(map(identical, left, right))
 
 
-def _merge_saved(m: Machine, test: Test, yes: Saved, no: Saved) -> Saved:
+def _merge_saved(machine: Machine, test: Condition, yes: Saved, no: Saved) -> Saved:
     container, left, right = yes.container, yes.content, no.content
     if (
         isinstance(left, dict)
@@ -88,11 +92,11 @@ def _merge_saved(m: Machine, test: Test, yes: Saved, no: Saved) -> Saved:
         if not isinstance(container, Attributes):
             left, right = right | left, left | right
         content = {
-            name: merge_values(m, test, left.get(name, ABSENT), right.get(name, ABSENT))
+            name: merge_values(machine, test, left.get(name, ABSENT), right.get(name, ABSENT))
             for name in right | left
         }
         return Saved(container, content, None)
     options = [e.content.copy() if e.replacement is None else e.replacement for e in (yes, no)]
-    replacement = merge_values(m, test, options[0], options[1], defaults=False)
+    replacement = merge_values(machine, test, options[0], options[1], defaults=False)
     assert isinstance(replacement, Unknown)
     return Saved(container, left, replacement)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from flinklint.interpreter.bridge.boundary import host_attribute
 from flinklint.interpreter.host import ABSENT, External, Model
-from flinklint.interpreter.paths.branching import WHOLE, spread
+from flinklint.interpreter.paths.branching import NOT_SPREAD, spread
 from flinklint.interpreter.runtime import methods
 from flinklint.interpreter.runtime.classes import allocate
 from flinklint.interpreter.runtime.inheritance import (
@@ -38,22 +38,24 @@ if TYPE_CHECKING:
     from flinklint.interpreter.machine import Machine
 
 
-def attribute(m: Machine, owner: object, name: str) -> object:
-    value = find_attribute(m, owner, name)
+def attribute(machine: Machine, owner: object, name: str) -> object:
+    value = find_attribute(machine, owner, name)
     if value is ABSENT:
-        m.doubts += assumptions_of(owner)
-        raise m.error("AttributeError", f"the value has no attribute `{name}`")
+        machine.doubts += assumptions_of(owner)
+        raise machine.error("AttributeError", f"the value has no attribute `{name}`")
     return value
 
 
-def find_attribute(m: Machine, owner: object, name: str, default: object = ABSENT) -> object:
+def find_attribute(machine: Machine, owner: object, name: str, default: object = ABSENT) -> object:
     """`owner.name`, or `default` if it certainly has none."""
-    value = _find(m, owner, name, default)
+    value = _find(machine, owner, name, default)
     if type(value) is Either and _may_be_absent(value):
-        result = spread(m, [m.resolve(value)], lambda: _or_raise(m, owner, name, default))
-        value = m.resolve(value) if result is WHOLE else result
+        result = spread(
+            machine, [machine.resolve(value)], lambda: _or_raise(machine, owner, name, default)
+        )
+        value = machine.resolve(value) if result is NOT_SPREAD else result
         if value is ABSENT and isinstance(owner, Instance):
-            value = inherited(m, owner, owner.cls, name, None)
+            value = inherited(machine, owner, owner.cls, name, None)
     return default if value is ABSENT else value
 
 
@@ -63,61 +65,69 @@ def _may_be_absent(value: object, depth: int = 4) -> bool:
     return value is ABSENT
 
 
-def _or_raise(m: Machine, owner: object, name: str, default: object) -> object:
-    owner = m.resolve(owner)
+def _or_raise(machine: Machine, owner: object, name: str, default: object) -> object:
+    owner = machine.resolve(owner)
     return (
-        attribute(m, owner, name) if default is ABSENT else find_attribute(m, owner, name, default)
+        attribute(machine, owner, name)
+        if default is ABSENT
+        else find_attribute(machine, owner, name, default)
     )
 
 
-def _find(m: Machine, owner: object, name: str, default: object) -> object:
+def _find(machine: Machine, owner: object, name: str, default: object) -> object:
     if isinstance(owner, Model | type | Enum):
         if name == "__class__":
-            return type(owner) if not isinstance(owner, type) else m.unknown()
-        found = host_attribute(m, owner, name)
-        return m.unknown() if found is ABSENT else found
+            return type(owner) if not isinstance(owner, type) else machine.unknown()
+        found = host_attribute(machine, owner, name)
+        return machine.unknown() if found is ABSENT else found
     if isinstance(owner, Instance):
-        return of_instance(m, owner, name)
+        return of_instance(machine, owner, name)
     if isinstance(owner, Module):
-        return module_attribute(m, owner, name)
+        return module_attribute(machine, owner, name)
     if isinstance(owner, Unknown):
-        return _of_unknown(m, owner, name, default)
+        return _of_unknown(machine, owner, name, default)
     if isinstance(owner, Class):
-        return of_class(m, owner, name)
+        return of_class(machine, owner, name)
     if isinstance(owner, Super):
-        return of_super(m, owner, name)
+        return of_super(machine, owner, name)
     if isinstance(owner, LibraryObject):
-        found = assigned(m, owner).get(name, ABSENT) if id(owner) in m.assigned else ABSENT
-        found = owner.attribute(m, name) if found is ABSENT else found
-        return unreadable(m.unknown(), owner, name) if found is ABSENT else found
+        found = (
+            assigned(machine, owner).get(name, ABSENT) if id(owner) in machine.assigned else ABSENT
+        )
+        found = owner.attribute(machine, name) if found is ABSENT else found
+        return unreadable(machine.unknown(), owner, name) if found is ABSENT else found
     if isinstance(owner, Function | Bound | Builtin):
-        return _of_callable(m, owner, name)
-    return methods.native_attribute(m, owner, name)
+        return _of_callable(machine, owner, name)
+    return methods.native_attribute(machine, owner, name)
 
 
-def _of_unknown(m: Machine, owner: Unknown, name: str, default: object) -> object:
+def _of_unknown(machine: Machine, owner: Unknown, name: str, default: object) -> object:
     if isinstance(owner, Harmless):
         return owner
     if isinstance(owner, External):
-        return external_attribute(m, owner, name)
+        return external_attribute(machine, owner, name)
     if isinstance(owner, UnknownText):
-        return methods.native_attribute(m, owner, name)
-    if m.resolve(owner) is not owner:
-        return _or_raise(m, owner, name, default)
-    result = spread(m, [owner], lambda: _or_raise(m, owner, name, default))
-    return m.derive("attribute", owner, name) if result is WHOLE else result
+        return methods.native_attribute(machine, owner, name)
+    if machine.resolve(owner) is not owner:
+        return _or_raise(machine, owner, name, default)
+    result = spread(machine, [owner], lambda: _or_raise(machine, owner, name, default))
+    return machine.derive("attribute", owner, name) if result is NOT_SPREAD else result
 
 
-def _of_callable(m: Machine, owner: Function | Bound | Builtin, name: str) -> object:
+def _of_callable(machine: Machine, owner: Function | Bound | Builtin, name: str) -> object:
     if isinstance(owner, Bound):
-        return owner.receiver if name == "__self__" else find_attribute(m, owner.function, name)
+        return (
+            owner.receiver if name == "__self__" else find_attribute(machine, owner.function, name)
+        )
     if isinstance(owner, Function) and name in owner.names:
         return owner.names[name]
     if name in ("__name__", "__qualname__"):
         return owner.name
     if isinstance(owner, NativeType):
-        usual = Builtin(allocate) if name == "__new__" else methods.unbound(m, owner, name)
+        usual = Builtin(allocate) if name == "__new__" else methods.unbound(machine, owner, name)
         return owner.members.get(name, usual)
-    if isinstance(owner, Function) and not (owner.loose or name.startswith(("__", "cache_"))):
+    if isinstance(owner, Function) and not (
+        owner.has_unknown_caller or name.startswith(("__", "cache_"))
+    ):
         return ABSENT
-    return m.unknown()
+    return machine.unknown()

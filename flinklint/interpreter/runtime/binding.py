@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from flinklint.interpreter.machine import Machine
 
 
-def bind(m: Machine, function: Function, args: Args, keywords: Keywords, names: Namespace) -> None:
+def bind(
+    machine: Machine, function: Function, args: Args, keywords: Keywords, names: Namespace
+) -> None:
     signature = function.node.args
     positional = [parameter.arg for parameter in (*signature.posonlyargs, *signature.args)]
     known = next((at for at, arg in enumerate(args) if type(arg) is Splat), len(args))
@@ -22,20 +24,20 @@ def bind(m: Machine, function: Function, args: Args, keywords: Keywords, names: 
     if signature.vararg:
         names[signature.vararg.arg] = extra if rest is None else Derived("items", (rest, extra))
     elif known > len(positional):
-        raise m.error("TypeError", f"{function.name}() is given too many arguments")
+        raise machine.error("TypeError", f"{function.name}() is given too many arguments")
 
-    others = _bind_keywords(m, function, keywords, names)
+    others = _bind_keywords(machine, function, keywords, names)
     splat = keywords.get("**")
     if signature.kwarg:
         names[signature.kwarg.arg] = others if splat is None else Derived("items", (splat, others))
     for parameter in function.parameters():
         if parameter.arg not in names:
             source = rest if rest is not None and parameter.arg in positional else splat
-            names[parameter.arg] = _not_given(m, function, parameter.arg, source)
+            names[parameter.arg] = _not_given(machine, function, parameter.arg, source)
 
 
 def _bind_keywords(
-    m: Machine, function: Function, keywords: Keywords, names: Namespace
+    machine: Machine, function: Function, keywords: Keywords, names: Namespace
 ) -> Keywords:
     """Returns the keywords that name no parameter."""
     signature = function.node.args
@@ -43,20 +45,20 @@ def _bind_keywords(
     for name, value in keywords.items():
         if any(name == parameter.arg for parameter in (*signature.args, *signature.kwonlyargs)):
             if name in names:
-                raise m.error("TypeError", f"{function.name}() is given `{name}` twice")
+                raise machine.error("TypeError", f"{function.name}() is given `{name}` twice")
             names[name] = value
         elif name != "**":
-            if not signature.kwarg and not function.loose:
-                raise m.error("TypeError", f"{function.name}() has no parameter `{name}`")
+            if not signature.kwarg and not function.has_unknown_caller:
+                raise machine.error("TypeError", f"{function.name}() has no parameter `{name}`")
             others[name] = value
     return others
 
 
-def _not_given(m: Machine, function: Function, name: str, splat: object) -> object:
+def _not_given(machine: Machine, function: Function, name: str, splat: object) -> object:
     if isinstance(splat, Unknown):
         return Derived("item", (splat, name))
     if name in function.defaults:
         return function.defaults[name]
-    if function.loose:
-        return m.unknown(f"the argument `{name}` that a decorator gives to `{function.name}`")
-    raise m.error("TypeError", f"{function.name}() is not given `{name}`")
+    if function.has_unknown_caller:
+        return machine.unknown(f"the argument `{name}` that a decorator gives to `{function.name}`")
+    raise machine.error("TypeError", f"{function.name}() is not given `{name}`")

@@ -18,13 +18,7 @@ from flinklint.interpreter.runtime.setting import set_plainly
 from flinklint.interpreter.syntax.definitions import announce, new_class
 from flinklint.interpreter.syntax.imports import import_chain
 from flinklint.interpreter.values.marks import bare, resting_on
-from flinklint.interpreter.values.objects import (
-    Builtin,
-    Class,
-    Instance,
-    NativeType,
-    unwrapped,
-)
+from flinklint.interpreter.values.objects import Builtin, Class, Instance, NativeType, unwrapped
 from flinklint.interpreter.values.unknowns import Derived
 from flinklint.provenance.unknown import Unknown, UnknownText
 
@@ -32,7 +26,7 @@ if TYPE_CHECKING:
     from flinklint.interpreter.machine import Machine
 
 
-def builtin(m: Machine, name: str) -> object:
+def builtin(machine: Machine, name: str) -> object:
     if name in BUILTINS:
         return BUILTINS[name]
     python = getattr(builtins, name, ABSENT)
@@ -41,21 +35,21 @@ def builtin(m: Machine, name: str) -> object:
     if isinstance(python, type) and issubclass(python, BaseException):
         return exception_class(name)
     if name == "open":
-        return m.attribute(import_chain(m, "io")[0], name)
+        return machine.attribute(import_chain(machine, "io")[0], name)
     more = library("builtins")
-    return more[name] if isinstance(more, dict) and name in more else m.unknown()
+    return more[name] if isinstance(more, dict) and name in more else machine.unknown()
 
 
 def _converter(python: type) -> Callable[..., object]:
-    def convert(m: Machine, /, *args: object, **keywords: object) -> object:
-        result = m.special(args[0], f"__{python.__name__}__") if args else ABSENT
-        return apply_pure(m, python, args, keywords) if result is ABSENT else result
+    def convert(machine: Machine, /, *args: object, **keywords: object) -> object:
+        result = machine.call_special(args[0], f"__{python.__name__}__") if args else ABSENT
+        return apply_pure(machine, python, args, keywords) if result is ABSENT else result
 
     return convert
 
 
-def _str(m: Machine, value: object = "", *encoding: object) -> object:
-    result = m.unknown() if encoding else m.text(value)
+def _str(machine: Machine, value: object = "", *encoding: object) -> object:
+    result = machine.unknown() if encoding else machine.text(value)
     return (
         UnknownText((result,))
         if type(result) is not UnknownText and isinstance(result, Unknown)
@@ -63,47 +57,47 @@ def _str(m: Machine, value: object = "", *encoding: object) -> object:
     )
 
 
-def _bool(m: Machine, value: object = False) -> object:
-    return resting_on(m.truth(value), value)
+def _bool(machine: Machine, value: object = False) -> object:
+    return resting_on(machine.truth(value), value)
 
 
-def _list(m: Machine, values: object = ()) -> object:
-    return m.items(values)
+def _list(machine: Machine, values: object = ()) -> object:
+    return machine.items(values)
 
 
-def _tuple(m: Machine, values: object = ()) -> object:
-    found = m.items(values)
+def _tuple(machine: Machine, values: object = ()) -> object:
+    found = machine.items(values)
     return found if isinstance(found, Unknown) else tuple(found)
 
 
-def _set(m: Machine, values: object = ()) -> object:
-    return as_set(m, values)
+def _set(machine: Machine, values: object = ()) -> object:
+    return as_set(machine, values)
 
 
-def _frozenset(m: Machine, values: object = ()) -> object:
-    found = as_set(m, values)
+def _frozenset(machine: Machine, values: object = ()) -> object:
+    found = as_set(machine, values)
     return frozenset(found) if isinstance(found, set) else found
 
 
-def _dict(m: Machine, values: object = (), /, **keywords: object) -> object:
-    found = as_dict(m, values)
+def _dict(machine: Machine, values: object = (), /, **keywords: object) -> object:
+    found = as_dict(machine, values)
     if isinstance(found, Unknown):
         return Derived("items", (found, keywords))
     found.update(keywords.items())
     return found
 
 
-def _fromkeys(m: Machine, keys: object, value: object = None) -> object:
-    return as_dict(m, [(key, value) for key in m.iterate(keys)])
+def _fromkeys(machine: Machine, keys: object, value: object = None) -> object:
+    return as_dict(machine, [(key, value) for key in machine.iterate(keys)])
 
 
-def _type(m: Machine, value: object, *definition: object) -> object:
+def _type(machine: Machine, value: object, *definition: object) -> object:
     if definition:
         bases, names = definition
         assert isinstance(value, str) and isinstance(bases, tuple) and isinstance(names, dict)
-        cls = new_class(m, value, list(bases), names)
-        cls.scope = m.scope.child()
-        announce(m, cls, list(bases), {})
+        cls = new_class(machine, value, list(bases), names)
+        cls.scope = machine.scope.child()
+        announce(machine, cls, list(bases), {})
         return cls
     if isinstance(value, Instance):
         return value.cls
@@ -111,29 +105,31 @@ def _type(m: Machine, value: object, *definition: object) -> object:
         return type(value)
     python = str if isinstance(value, UnknownText) else type(bare(value))
     found = BUILTINS.get(python.__name__)
-    return found if isinstance(found, NativeType) else m.derive("type", value)
+    return found if isinstance(found, NativeType) else machine.derive("type", value)
 
 
-def _len(m: Machine, value: object) -> object:
-    if (result := m.special(value, "__len__")) is not ABSENT:
+def _len(machine: Machine, value: object) -> object:
+    if (result := machine.call_special(value, "__len__")) is not ABSENT:
         return result
-    value = m.resolve(unwrapped(value))
+    value = machine.resolve(unwrapped(value))
     return (
-        len(value) if isinstance(value, list | tuple | dict | set) else apply_pure(m, len, [value])
+        len(value)
+        if isinstance(value, list | tuple | dict | set)
+        else apply_pure(machine, len, [value])
     )
 
 
 def descriptor(kind: str) -> NativeType:
     def make(
-        m: Machine, fget: object = None, fset: object = None, *_: object, **__: object
+        machine: Machine, fget: object = None, fset: object = None, *_: object, **__: object
     ) -> object:
         return Descriptor(kind, fget, fset)
 
     return NativeType(kind, Descriptor, make)
 
 
-def _volatile(m: Machine, value: object) -> object:
-    return m.unknown(volatile=True)
+def _volatile(machine: Machine, value: object) -> object:
+    return machine.unknown(volatile=True)
 
 
 _OBJECT = Class("object", {})
@@ -141,36 +137,41 @@ _TYPES: list[tuple[str, type | tuple[type, ...], Callable[..., object]]] = [
     ("int", int, _converter(int)),
     ("float", float, _converter(float)),
     ("range", range, _converter(range)),
-    ("bytes", bytes, lambda m, *args: m.derive("bytes", *args)),
+    ("bytes", bytes, lambda machine, *args: machine.derive("bytes", *args)),
     ("str", str, _str),
     ("bool", bool, _bool),
     ("list", list, _list),
     ("tuple", tuple, _tuple),
     ("set", set, _set),
     ("frozenset", frozenset, _frozenset),
-    ("NoneType", type(None), lambda m: None),
+    ("NoneType", type(None), lambda machine: None),
 ]
 BUILTINS: dict[str, object] = {
     **{name: NativeType(name, python, make) for name, python, make in _TYPES},
     "dict": NativeType("dict", dict, _dict, fromkeys=Builtin(_fromkeys)),
     "type": NativeType(
-        "type", (Class, NativeType, type), _type, __new__=Builtin(lambda m, *_: m.defining, "new")
+        "type",
+        (Class, NativeType, type),
+        _type,
+        __new__=Builtin(lambda machine, *_: machine.defining, "new"),
     ),
     "object": NativeType(
         "object",
         object,
-        lambda m: Instance(_OBJECT),
-        __setattr__=Builtin(set_plainly, stores=True),
+        lambda machine: Instance(_OBJECT),
+        __setattr__=Builtin(set_plainly, takes_unknowns=True),
     ),
     **{kind: descriptor(kind) for kind in ("staticmethod", "classmethod", "property")},
     **{each.__name__: pure(each) for each in (abs, divmod, chr, ord, hex, oct, bin)},
     **REFLECTION,
     "len": Builtin(_len),
-    "print": Builtin(lambda m, /, *args, **keywords: None, "print", stores=True),
+    "print": Builtin(lambda machine, /, *args, **keywords: None, "print", takes_unknowns=True),
     "isinstance": Builtin(is_instance),
     "issubclass": Builtin(is_subclass),
     "repr": Builtin(represent),
-    "format": Builtin(lambda m, value, spec="": format_field(m, value, None, spec), "format"),
+    "format": Builtin(
+        lambda machine, value, spec="": format_field(machine, value, None, spec), "format"
+    ),
     "sorted": Builtin(ordered),
     "id": Builtin(_volatile),
     "hash": Builtin(_volatile),

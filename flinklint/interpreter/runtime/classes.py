@@ -33,24 +33,26 @@ class Descriptor(LibraryObject):
         self.function = function
         self.writer = setter
 
-    def setter(self, m: Machine, function: object) -> object:
+    def setter(self, machine: Machine, function: object) -> object:
         return Descriptor(self.kind, self.function, function)
 
-    def deleter(self, m: Machine, function: object) -> object:
+    def deleter(self, machine: Machine, function: object) -> object:
         return self
 
-    def on_call(self, m: Machine, /, *args: object, **keywords: object) -> object:
-        return m.call(self.function, list(args), keywords)
+    def on_call(self, machine: Machine, /, *args: object, **keywords: object) -> object:
+        return machine.call(self.function, list(args), keywords)
 
 
-def bound(m: Machine, member: object, name: str, instance: object, cls: Class) -> object:
+def bound(machine: Machine, member: object, name: str, instance: object, cls: Class) -> object:
     """A class's attribute as read through `instance`, or through the class if that is ABSENT."""
-    if isinstance(member, Function) or (isinstance(member, Builtin) and member.binds):
+    if isinstance(member, Function) or (isinstance(member, Builtin) and member.is_method):
         if name in ("__init_subclass__", "__class_getitem__"):
             return Bound(member, cls)
         return member if instance is ABSENT or name == "__new__" else Bound(member, instance)
     if isinstance(member, Instance) and member.cls.find("__get__") is not ABSENT:
-        return m.special(member, "__get__", None if instance is ABSENT else instance, cls)
+        return machine.call_special(
+            member, "__get__", None if instance is ABSENT else instance, cls
+        )
     if not isinstance(member, Descriptor):
         return member
     if member.kind == "staticmethod":
@@ -59,24 +61,24 @@ def bound(m: Machine, member: object, name: str, instance: object, cls: Class) -
         return Bound(member.function, cls)
     if instance is ABSENT:
         return member
-    value = m.call(member.function, [instance], {})
+    value = machine.call(member.function, [instance], {})
     if member.kind == "cached_property" and isinstance(instance, Instance):
-        put(m, instance.names, name, value)
+        put(machine, instance.names, name, value)
     return value
 
 
-def instantiate(m: Machine, cls: Class, /, *args: object, **keywords: object) -> object:
+def instantiate(machine: Machine, cls: Class, /, *args: object, **keywords: object) -> object:
     new = cls.find("__new__")
     if new is ABSENT:
-        instance: object = allocate(m, cls, *args)
+        instance: object = allocate(machine, cls, *args)
     else:
-        instance = m.call(bound(m, new, "__new__", ABSENT, cls), [cls, *args], keywords)
+        instance = machine.call(bound(machine, new, "__new__", ABSENT, cls), [cls, *args], keywords)
     if isinstance(instance, Instance) and cls in instance.cls.mro:
-        m.call(m.attribute(instance, "__init__"), list(args), keywords)
+        machine.call(machine.attribute(instance, "__init__"), list(args), keywords)
     return instance
 
 
-def allocate(m: Machine, cls: Class, /, *args: object, **_: object) -> Instance:
+def allocate(machine: Machine, cls: Class, /, *args: object, **_: object) -> Instance:
     """`object.__new__`."""
     instance = Instance(cls)
     models = [base for base in cls.foreign if isinstance(base, type) and issubclass(base, Model)]
@@ -84,19 +86,19 @@ def allocate(m: Machine, cls: Class, /, *args: object, **_: object) -> Instance:
         leaves = [b for b in models if not any(o is not b and issubclass(o, b) for o in models)]
         base = leaves[0] if len(leaves) == 1 else type(cls.name, tuple(leaves), {})
         instance.model = object.__new__(base)
-        m.subclassed[id(instance.model)] = instance
+        machine.subclassed[id(instance.model)] = instance
     for native in cls.foreign:
         if isinstance(native, NativeType) and native.python in (dict, list, set):
-            instance.native = m.call(native, [], {})
+            instance.native = machine.call(native, [], {})
         elif isinstance(native, NativeType) and native.python in (str, int, float, tuple):
-            instance.native = m.call(native, list(args[:1]), {})
+            instance.native = machine.call(native, list(args[:1]), {})
     return instance
 
 
-def is_instance(m: Machine, value: object, cls: object) -> Answer:
+def is_instance(machine: Machine, value: object, cls: object) -> Answer:
     cls = bare(cls)
     if isinstance(cls, tuple):
-        return some(m, (is_instance(m, value, each) for each in cls))
+        return some(machine, (is_instance(machine, value, each) for each in cls))
     if isinstance(cls, NativeType) and cls.python is object:
         return True
     if isinstance(value, UnknownText):
@@ -104,7 +106,7 @@ def is_instance(m: Machine, value: object, cls: object) -> Answer:
     if isinstance(value, Unknown):
         if isinstance(value, External) and _name_of(cls) in class_names(value):
             return True
-        return m.truth(m.derive("isinstance", value, _name_of(cls)))
+        return machine.truth(machine.derive("isinstance", value, _name_of(cls)))
     if isinstance(cls, Unknown):
         if _name_of(cls) in class_names(value):
             return True
@@ -112,19 +114,19 @@ def is_instance(m: Machine, value: object, cls: object) -> Answer:
         unsure = package in sys.stdlib_module_names or (
             isinstance(value, Instance) and any(isinstance(b, Unknown) for b in value.cls.foreign)
         )
-        return m.derive("isinstance", cls, value) if unsure else False
+        return machine.derive("isinstance", cls, value) if unsure else False
     if isinstance(cls, NativeType):
         return isinstance(bare(unwrapped(value)), cls.python) or isinstance(value, cls.python)
     if isinstance(value, Instance):
-        return is_subclass(m, value.cls, cls)
+        return is_subclass(machine, value.cls, cls)
     return isinstance(value, cls) if isinstance(cls, type) else cls is None and bare(value) is None
 
 
-def is_subclass(m: Machine, cls: object, base: object) -> Answer:
+def is_subclass(machine: Machine, cls: object, base: object) -> Answer:
     if isinstance(base, tuple):
-        return some(m, (is_subclass(m, cls, each) for each in base))
+        return some(machine, (is_subclass(machine, cls, each) for each in base))
     if isinstance(cls, Unknown):
-        return m.derive("issubclass", cls, _name_of(base))
+        return machine.derive("issubclass", cls, _name_of(base))
     family = [*cls.mro, *cls.foreign] if isinstance(cls, Class) else [cls]
     return any(
         each is base

@@ -18,7 +18,10 @@ def exception_class(name: str) -> Class:
     """The builtin class of that name; any other name is a subclass of Exception."""
     python = getattr(builtins, name, None)
     if name == "BaseException":
-        initialise, describe = Builtin(_initialise, binds=True), Builtin(_describe, binds=True)
+        initialise, describe = (
+            Builtin(_initialise, is_method=True),
+            Builtin(_describe, is_method=True),
+        )
         return Class(name, {"__init__": initialise, "__str__": describe})
     if not (isinstance(python, type) and issubclass(python, BaseException)):
         return Class(name, {}, exception_class("Exception"))
@@ -27,42 +30,42 @@ def exception_class(name: str) -> Class:
     return Class(name, {}, exception_class(python.__bases__[0].__name__))
 
 
-def error(m: Machine, kind: str, message: str = "", payload: object = None) -> Raised:
+def error(machine: Machine, kind: str, message: str = "", payload: object = None) -> Raised:
     """An exception to raise in the script. The message may be shown, so it names no value."""
     exception = Instance(exception_class(kind), args=(message,))
-    summary = message or f"`{m.source.snippet(m.node)}` fails"
-    exception.thrown = Thrown(m.origin(), summary, payload)
+    summary = message or f"`{machine.source.snippet(machine.node)}` fails"
+    exception.thrown = Thrown(machine.origin(), summary, payload)
     return Raised(exception)
 
 
-def translated(m: Machine, fault: Exception) -> Raised:
+def translated(machine: Machine, fault: Exception) -> Raised:
     """What a native operation on the script's values raised, for the script to catch."""
     kind = next(cls for cls in type(fault).__mro__ if cls.__module__ == "builtins")
-    raised = error(m, kind.__name__)
+    raised = error(machine, kind.__name__)
     raised.exception.names["args"] = (str(fault),)
     return raised
 
 
-def thrown(m: Machine, exception: Instance) -> Raised:
+def thrown(machine: Machine, exception: Instance) -> Raised:
     """Raise the script's own exception. A host's error that it wraps stays the cause."""
     if exception.thrown is None:
-        handled = (scope.handling for scope in m.scope.callers())
+        handled = (scope.handling for scope in machine.scope.callers())
         causes = [e.thrown for e in handled if e and e.thrown and e.thrown.payload is not None]
-        here = Thrown(m.origin(), f"`{m.source.snippet(m.node)}` is reached")
+        here = Thrown(machine.origin(), f"`{machine.source.snippet(machine.node)}` is reached")
         exception.thrown = causes[0] if causes else here
     return Raised(exception)
 
 
-def exit_script(m: Machine, code: object = None) -> object:
-    raise thrown(m, Instance(exception_class("SystemExit"), args=(code,), code=code))
+def exit_script(machine: Machine, code: object = None) -> object:
+    raise thrown(machine, Instance(exception_class("SystemExit"), args=(code,), code=code))
 
 
-def _initialise(m: Machine, self: Instance, /, *args: object, **_: object) -> None:
+def _initialise(machine: Machine, self: Instance, /, *args: object, **_: object) -> None:
     self.names["args"] = args
 
 
-def _describe(m: Machine, self: Instance) -> object:
+def _describe(machine: Machine, self: Instance) -> object:
     args = self.names.get("args", ())
     if isinstance(args, tuple) and len(args) < 2:
-        return m.text(args[0]) if args else ""
-    return m.text(args)
+        return machine.text(args[0]) if args else ""
+    return machine.text(args)

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 
 from flinklint import limits
 from flinklint.interpreter.host import Model, ScriptObject
-from flinklint.interpreter.paths.branching import WHOLE, spread
+from flinklint.interpreter.paths.branching import NOT_SPREAD, spread
 from flinklint.interpreter.runtime.exceptions import translated
 from flinklint.interpreter.values.marks import Marked, Marks, bare, combined, mark_all
 from flinklint.interpreter.values.objects import Builtin, Instance, unwrapped
+from flinklint.interpreter.values.signals import BYTES_PER_STEP, ITEMS_PER_STEP
 from flinklint.provenance.unknown import Unknown
 
 if TYPE_CHECKING:
@@ -23,8 +24,8 @@ NATIVE_FAULTS = (ArithmeticError, LookupError, TypeError, ValueError, AttributeE
 class Lowering:
     """Copies values without their marks, and notes what it met on the way."""
 
-    def __init__(self, m: Machine) -> None:
-        self.m = m
+    def __init__(self, machine: Machine) -> None:
+        self.machine = machine
         self.marked: list[tuple[object, Marks]] = []
         self.unknowns: list[Unknown] = []
         self.has_objects = False
@@ -36,7 +37,7 @@ class Lowering:
             plain = bare(value)
             self.marked.append((plain, value.marks))
             return plain
-        if self.m.uncertain and (resolved := self.m.resolve(value)) is not value:
+        if self.machine.uncertain and (resolved := self.machine.resolve(value)) is not value:
             return self.lower(resolved)
         if isinstance(value, list | tuple | set | frozenset | dict):
             return self._lower_items(value)
@@ -58,7 +59,7 @@ class Lowering:
         | frozenset[object]
         | dict[object, object],
     ) -> object:
-        self.m.tick(1 + (len(value) >> 3))
+        self.machine.tick(1 + len(value) // ITEMS_PER_STEP)
         if isinstance(value, dict):
             return {self._lower_key(key): self.lower(item) for key, item in value.items()}
         if isinstance(value, list):
@@ -77,40 +78,42 @@ class Lowering:
 
 
 def apply_pure(
-    m: Machine,
+    machine: Machine,
     function: Callable[..., object],
     args: Sequence[object],
     keywords: Mapping[str, object] = {},
 ) -> object:
     """Call a native function that has no effects, if its arguments are all known data."""
-    lowering = Lowering(m)
+    lowering = Lowering(machine)
     plain = [lowering.lower(arg) for arg in args]
     plain_keywords = {name: lowering.lower(arg) for name, arg in keywords.items()}
     if lowering.unknowns:
-        result = spread(m, lowering.unknowns, lambda: apply_pure(m, function, args, keywords))
-        if result is not WHOLE:
+        result = spread(
+            machine, lowering.unknowns, lambda: apply_pure(machine, function, args, keywords)
+        )
+        if result is not NOT_SPREAD:
             return result
         name = getattr(function, "__name__", "call")
-        return m.derive(name, *lowering.unknowns, *plain, *plain_keywords.values())
+        return machine.derive(name, *lowering.unknowns, *plain, *plain_keywords.values())
     if lowering.has_objects:
-        return m.unknown()
+        return machine.unknown()
     marks = combined([marks for _, marks in lowering.marked])
-    m.tick(sum(map(size_of, plain)) >> 7)
+    machine.tick(sum(map(size_of, plain)) // BYTES_PER_STEP)
     try:
         result = function(*plain, **plain_keywords)
     except NATIVE_FAULTS as fault:
-        m.doubts += marks.assumptions
-        raise translated(m, fault) from None
-    return mark_all(result, marks) if affordable(m, size_of(result)) else too_large(m)
+        machine.doubts += marks.assumptions
+        raise translated(machine, fault) from None
+    return mark_all(result, marks) if affordable(machine, size_of(result)) else too_large(machine)
 
 
 def pure(function: Callable[..., object], name: str = "") -> Builtin:
     """Offer a native function to the script. Its work must be bounded by its input's size."""
 
-    def apply(m: Machine, /, *args: object, **keywords: object) -> object:
-        return apply_pure(m, function, args, keywords)
+    def apply(machine: Machine, /, *args: object, **keywords: object) -> object:
+        return apply_pure(machine, function, args, keywords)
 
-    return Builtin(apply, name or function.__name__, stores=True)
+    return Builtin(apply, name or function.__name__, takes_unknowns=True)
 
 
 def size_of(value: object) -> int:
@@ -122,13 +125,15 @@ def size_of(value: object) -> int:
     return value.bit_length() if isinstance(value, int) else 0
 
 
-def affordable(m: Machine, size: int) -> bool:
+def affordable(machine: Machine, size: int) -> bool:
     """Charge for a new value, so that the limit on steps also bounds memory."""
     if size > limits.VALUE_SIZE:
         return False
-    m.tick(size >> 7)
+    machine.tick(size // BYTES_PER_STEP)
     return True
 
 
-def too_large(m: Machine) -> Unknown:
-    return m.unknown(f"`{m.source.snippet(m.node)}`, which is too large to work out")
+def too_large(machine: Machine) -> Unknown:
+    return machine.unknown(
+        f"`{machine.source.snippet(machine.node)}`, which is too large to work out"
+    )

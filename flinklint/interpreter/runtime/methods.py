@@ -37,9 +37,9 @@ _CONTAINERS = (
 _FIRST_HOLE = 0xF0000  # a private-use plane
 
 
-def native_attribute(m: Machine, owner: object, name: str) -> object:
+def native_attribute(machine: Machine, owner: object, name: str) -> object:
     if isinstance(owner, Unknown) and not isinstance(owner, UnknownText):
-        return m.attribute(owner, name)
+        return machine.attribute(owner, name)
     plain = "" if isinstance(owner, UnknownText) else bare(owner)
     for kind, methods in _CONTAINERS:
         if isinstance(plain, kind) and name in methods:
@@ -54,17 +54,17 @@ def native_attribute(m: Machine, owner: object, name: str) -> object:
         return Bound(_pure_method(name), owner)
     if isinstance(plain, list | dict | set) and not name.startswith("__"):
         return Bound(_UNMODELLED_CHANGE, owner)
-    return ABSENT if name == "__init__" else Derived("item", (m.unknown(), owner))
+    return ABSENT if name == "__init__" else Derived("item", (machine.unknown(), owner))
 
 
-def unbound(m: Machine, cls: NativeType, name: str) -> object:
+def unbound(machine: Machine, cls: NativeType, name: str) -> object:
     """`str.strip` and the like."""
 
-    def method(m: Machine, receiver: object, /, *args: object, **keywords: object) -> object:
-        return m.call(m.attribute(unwrapped(receiver), name), list(args), keywords)
+    def method(machine: Machine, receiver: object, /, *args: object, **keywords: object) -> object:
+        return machine.call(machine.attribute(unwrapped(receiver), name), list(args), keywords)
 
     is_method = isinstance(getattr(cls.python, name, None), MethodDescriptorType)
-    return Builtin(method, name) if is_method and not name.startswith("_") else m.unknown()
+    return Builtin(method, name) if is_method and not name.startswith("_") else machine.unknown()
 
 
 @cache
@@ -72,19 +72,19 @@ def _pure_method(name: str) -> Builtin:
     def native(receiver: object, /, *args: object, **keywords: object) -> object:
         return getattr(receiver, name)(*args, **keywords)
 
-    def method(m: Machine, receiver: object, /, *args: object, **keywords: object) -> object:
-        if not affordable(m, _growth(name, receiver, args)):
-            return too_large(m)
+    def method(machine: Machine, receiver: object, /, *args: object, **keywords: object) -> object:
+        if not affordable(machine, _growth(name, receiver, args)):
+            return too_large(machine)
         if name in ("encode", "decode") and not _is_plain_codec(*args, *keywords.values()):
-            return m.unknown()
+            return machine.unknown()
         if isinstance(receiver, UnknownText) and name == "startswith":
-            return _starts_with(m, receiver, *args)
+            return _starts_with(machine, receiver, *args)
         if name in _KEEP_HOLES or name in ("split", "splitlines"):
-            return around_holes(m, native, receiver, *args, **keywords)
-        return apply_pure(m, native, [receiver, *args], keywords)
+            return around_holes(machine, native, receiver, *args, **keywords)
+        return apply_pure(machine, native, [receiver, *args], keywords)
 
     native.__name__ = name
-    return Builtin(method, name, binds=True)
+    return Builtin(method, name, is_method=True)
 
 
 def _growth(name: str, receiver: object, args: tuple[object, ...]) -> int:
@@ -100,15 +100,15 @@ def _is_plain_codec(codec: object = "utf-8", *_: object) -> bool:
     return str(codec).lower() in ("utf-8", "utf8", "ascii", "latin-1")
 
 
-def _starts_with(m: Machine, text: UnknownText, prefix: object) -> object:
+def _starts_with(machine: Machine, text: UnknownText, prefix: object) -> object:
     first = text.parts[0]
     if isinstance(first, str) and isinstance(prefix, str) and len(prefix) <= len(first):
         return first.startswith(prefix)
-    return m.derive("startswith", text, prefix)
+    return machine.derive("startswith", text, prefix)
 
 
 def around_holes(
-    m: Machine, function: Callable[..., object], /, *args: object, **keywords: object
+    machine: Machine, function: Callable[..., object], /, *args: object, **keywords: object
 ) -> object:
     """Apply a function to text with unknown parts, each taken as one character that is left alone.
 
@@ -145,8 +145,8 @@ def around_holes(
     # An unknown part may well hold commas or spaces, but hardly the end of a statement.
     splits_holes = function.__name__ == "split" and separator != ";"
     if splits_holes or isinstance(separator, Unknown) or len(getattr(args[0], "parts", ())) > 999:
-        return apply_pure(m, function, args, keywords)
-    result = apply_pure(m, function, [hidden(arg) for arg in args], keywords)
+        return apply_pure(machine, function, args, keywords)
+    result = apply_pure(machine, function, [hidden(arg) for arg in args], keywords)
     return shown(result) if holes else result
 
 
@@ -155,46 +155,46 @@ def _text(value: object) -> Piece:
     return value
 
 
-def _join(m: Machine, separator: Piece, values: object) -> object:
-    found = m.items(values)
+def _join(machine: Machine, separator: Piece, values: object) -> object:
+    found = machine.items(values)
     if isinstance(found, Unknown):
-        return UnknownText((m.derive("join", found, separator),))
+        return UnknownText((machine.derive("join", found, separator),))
     pieces = [unwrapped(piece) for item in found for piece in (separator, item)][1:]
     if not all(isinstance(piece, str | Unknown) for piece in pieces):
-        m.doubts += marks_of(pieces).assumptions
-        raise m.error("TypeError")
-    return concatenate(m, [_text(piece) for piece in pieces])
+        machine.doubts += marks_of(pieces).assumptions
+        raise machine.error("TypeError")
+    return concatenate(machine, [_text(piece) for piece in pieces])
 
 
-def _format(m: Machine, template: Piece, /, *args: object, **keywords: object) -> object:
+def _format(machine: Machine, template: Piece, /, *args: object, **keywords: object) -> object:
     splat = keywords.pop("**", None)
     if any(isinstance(arg, Splat) for arg in args):
-        return UnknownText((m.derive("format", *args),))
+        return UnknownText((machine.derive("format", *args),))
     names: dict[object, object] = dict(keywords.items())
     if splat is not None:
         names[splat] = None  # so that any other name is unknown
-    return format_braces(m, template, args, names)
+    return format_braces(machine, template, args, names)
 
 
-def _format_map(m: Machine, template: Piece, mapping: object) -> object:
-    return format_braces(m, template, (), mapping)
+def _format_map(machine: Machine, template: Piece, mapping: object) -> object:
+    return format_braces(machine, template, (), mapping)
 
 
 def _change_blindly(
-    m: Machine,
+    machine: Machine,
     container: list[object] | dict[object, object] | set[object],
     /,
     *args: object,
     **_: object,
 ) -> object:
-    result = Derived("item", (m.unknown(), container.copy()))
-    m.forget(container, result, *args)
+    result = Derived("item", (machine.unknown(), container.copy()))
+    machine.forget(container, result, *args)
     return result
 
 
-_UNMODELLED_CHANGE = Builtin(_change_blindly, binds=True)
+_UNMODELLED_CHANGE = Builtin(_change_blindly, is_method=True)
 _TEXT_METHODS = {
-    "join": Builtin(_join, binds=True),
-    "format": Builtin(_format, stores=True, binds=True),
-    "format_map": Builtin(_format_map, binds=True),
+    "join": Builtin(_join, is_method=True),
+    "format": Builtin(_format, takes_unknowns=True, is_method=True),
+    "format_map": Builtin(_format_map, is_method=True),
 }

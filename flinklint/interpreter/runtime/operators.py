@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from flinklint.interpreter.host import ABSENT, Model
-from flinklint.interpreter.paths.branching import WHOLE, spread
+from flinklint.interpreter.paths.branching import NOT_SPREAD, spread
 from flinklint.interpreter.runtime.containers import as_set
 from flinklint.interpreter.runtime.formatting import concatenate, format_percent
 from flinklint.interpreter.runtime.lowering import affordable, apply_pure, size_of, too_large
@@ -61,58 +61,58 @@ _COMPARISONS: dict[type, tuple[str, str]] = {
 }
 
 
-def unary(m: Machine, kind: type, value: object) -> object:
+def unary(machine: Machine, kind: type, value: object) -> object:
     if kind is ast.Not:
-        return resting_on(negated(m, m.truth(value)), value)
-    op = _UNARY[kind]
-    if (result := m.special(value, f"__{op.name}__")) is not ABSENT:
+        return resting_on(negated(machine, machine.truth(value)), value)
+    operation = _UNARY[kind]
+    if (result := machine.call_special(value, f"__{operation.name}__")) is not ABSENT:
         return result
-    return apply_pure(m, op.function, [value])
+    return apply_pure(machine, operation.function, [value])
 
 
-def binary(m: Machine, kind: type, left: object, right: object) -> object:
-    if m.uncertain:
-        left, right = m.resolve(left), m.resolve(right)
-        result = spread(m, [left, right], lambda: binary(m, kind, left, right))
-        if result is not WHOLE:
+def binary(machine: Machine, kind: type, left: object, right: object) -> object:
+    if machine.uncertain:
+        left, right = machine.resolve(left), machine.resolve(right)
+        result = spread(machine, [left, right], lambda: binary(machine, kind, left, right))
+        if result is not NOT_SPREAD:
             return result
-    op = BINARY[kind]
-    result = _overloaded(m, left, op.name, right, f"r{op.name}")
+    operation = BINARY[kind]
+    result = _overloaded(machine, left, operation.name, right, f"r{operation.name}")
     if result is not ABSENT:
         return result
     left, right = unwrapped(left), unwrapped(right)
     if kind is not ast.Add and Keys in (type(left), type(right)):
-        left, right = as_set(m, left), as_set(m, right)
+        left, right = as_set(machine, left), as_set(machine, right)
     is_text = isinstance(left, str | UnknownText) or isinstance(right, str | UnknownText)
     if kind is ast.Mod and isinstance(left, str | UnknownText):
-        return format_percent(m, left, right)
+        return format_percent(machine, left, right)
     if (
         kind is ast.Add
         and is_text
         and isinstance(left, str | Unknown)
         and isinstance(right, str | Unknown)
     ):
-        return concatenate(m, [left, right])
+        return concatenate(machine, [left, right])
     if isinstance(left, Unknown) or isinstance(right, Unknown):
-        return m.derive(op.symbol, left, right)
+        return machine.derive(operation.symbol, left, right)
     if kind is ast.BitOr and any(isinstance(v, Class | NativeType | type) for v in (left, right)):
         return (left, right)  # a union of classes, as `isinstance` takes it
     if isinstance(left, OVERLOADING) or isinstance(right, OVERLOADING):
-        return m.derive(op.symbol, m.unknown(), left, right)
+        return machine.derive(operation.symbol, machine.unknown(), left, right)
     if isinstance(left, set | frozenset) and kind is not ast.BitOr:
-        return apply_pure(m, op.function, [left, right])
-    if not affordable(m, _size_of_result(kind, bare(left), bare(right))):
-        return too_large(m)
+        return apply_pure(machine, operation.function, [left, right])
+    if not affordable(machine, _size_of_result(kind, bare(left), bare(right))):
+        return too_large(machine)
     if isinstance(left, bytes) and kind is ast.Mod:
-        return m.unknown()
-    result = native(m, op.function, _operand(m, left), _operand(m, right))
+        return machine.unknown()
+    result = native(machine, operation.function, _operand(machine, left), _operand(machine, right))
     return mark(result, marks_of([left, right]))
 
 
-def _operand(m: Machine, value: object) -> object:
+def _operand(machine: Machine, value: object) -> object:
     plain = bare(value)
     if plain is None:
-        m.doubts += marks_of([value]).assumptions
+        machine.doubts += marks_of([value]).assumptions
     return plain
 
 
@@ -133,38 +133,43 @@ def _size_of_result(kind: type, left: object, right: object) -> int:
     return left_size + right_size
 
 
-def compare(m: Machine, kind: type, left: object, right: object) -> object:
-    if m.uncertain:
-        left, right = m.resolve(left), m.resolve(right)
-        result = spread(m, [left, right], lambda: compare(m, kind, left, right))
-        if result is not WHOLE:
+def compare(machine: Machine, kind: type, left: object, right: object) -> object:
+    if machine.uncertain:
+        left, right = machine.resolve(left), machine.resolve(right)
+        result = spread(machine, [left, right], lambda: compare(machine, kind, left, right))
+        if result is not NOT_SPREAD:
             return result
-    return resting_on(_compare(m, kind, left, right), left, right)
+    return resting_on(_compare(machine, kind, left, right), left, right)
 
 
-def _compare(m: Machine, kind: type, left: object, right: object) -> object:
+def _compare(machine: Machine, kind: type, left: object, right: object) -> object:
     if kind in (ast.Is, ast.IsNot):
-        answer = same_object(m, left, right)
-        return answer if kind is ast.Is else negated(m, answer)
+        answer = same_object(machine, left, right)
+        return answer if kind is ast.Is else negated(machine, answer)
     if kind in (ast.In, ast.NotIn):
-        answer = contains(m, right, left)
-        return answer if kind is ast.In else negated(m, answer)
+        answer = contains(machine, right, left)
+        return answer if kind is ast.In else negated(machine, answer)
     name, reflected = _COMPARISONS[kind]
     if Keys in (type(left), type(right)):
-        left, right = (as_set(m, each) if type(each) is Keys else each for each in (left, right))
+        left, right = (
+            as_set(machine, each) if type(each) is Keys else each for each in (left, right)
+        )
     is_plain = kind is ast.Eq and not isinstance(left, Model) and not isinstance(right, Model)
-    if not is_plain and (result := _overloaded(m, left, name, right, reflected)) is not ABSENT:
+    if (
+        not is_plain
+        and (result := _overloaded(machine, left, name, right, reflected)) is not ABSENT
+    ):
         return result
     if kind in (ast.Eq, ast.NotEq):
-        answer = equal(m, left, right)
-        return answer if kind is ast.Eq else negated(m, answer)
-    return apply_pure(m, getattr(operator, name), [left, right])
+        answer = equal(machine, left, right)
+        return answer if kind is ast.Eq else negated(machine, answer)
+    return apply_pure(machine, getattr(operator, name), [left, right])
 
 
-def _overloaded(m: Machine, left: object, name: str, right: object, reflected: str) -> object:
+def _overloaded(machine: Machine, left: object, name: str, right: object, reflected: str) -> object:
     for one, method, other in ((left, name, right), (right, reflected, left)):
         if isinstance(one, OVERLOADING):
-            result = m.special(one, f"__{method}__", other)
+            result = machine.call_special(one, f"__{method}__", other)
             if result is not ABSENT and result is not NotImplemented:
                 return result
     return ABSENT

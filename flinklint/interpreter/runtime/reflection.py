@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from flinklint.interpreter.host import ABSENT
-from flinklint.interpreter.paths.branching import WHOLE, spread
+from flinklint.interpreter.paths.branching import NOT_SPREAD, spread
 from flinklint.interpreter.runtime.inheritance import Super
 from flinklint.interpreter.runtime.setting import set_attribute
 from flinklint.interpreter.syntax.imports import import_chain
@@ -32,52 +32,52 @@ if TYPE_CHECKING:
 _MISSING = Instance(Class("missing", {}))
 
 
-def _getattr(m: Machine, owner: object, name: object, default: object = ABSENT) -> object:
+def _getattr(machine: Machine, owner: object, name: object, default: object = ABSENT) -> object:
     name = unwrapped(name)
     if not isinstance(name, str):
-        return Derived("item", (m.derive("name", name), owner, default))
+        return Derived("item", (machine.derive("name", name), owner, default))
     if default is ABSENT:
-        return m.attribute(owner, name)
+        return machine.attribute(owner, name)
     try:
-        return m.find_attribute(owner, name, default)
+        return machine.find_attribute(owner, name, default)
     except Raised as raised:
         if not raised.is_a("AttributeError"):
             raise
         return default
 
 
-def _hasattr(m: Machine, owner: object, name: object) -> object:
-    found = m.resolve(_getattr(m, owner, name, _MISSING))
+def _hasattr(machine: Machine, owner: object, name: object) -> object:
+    found = machine.resolve(_getattr(machine, owner, name, _MISSING))
     holder = owner.names if isinstance(owner, Instance | Module) else {}
     if isinstance(found, Unknown) and not isinstance(found, Either) and name not in holder:
-        return m.derive("hasattr", found)
-    return _is_found(m, found)
+        return machine.derive("hasattr", found)
+    return _is_found(machine, found)
 
 
-def _is_found(m: Machine, value: object) -> object:
-    value = m.resolve(value)
-    result = spread(m, [value], lambda: _is_found(m, value))
-    return value is not _MISSING if result is WHOLE else result
+def _is_found(machine: Machine, value: object) -> object:
+    value = machine.resolve(value)
+    result = spread(machine, [value], lambda: _is_found(machine, value))
+    return value is not _MISSING if result is NOT_SPREAD else result
 
 
-def _setattr(m: Machine, owner: object, name: object, value: object) -> None:
+def _setattr(machine: Machine, owner: object, name: object, value: object) -> None:
     if isinstance(name, Unknown) and isinstance(owner, Instance | Class | Module):
-        m.forget(owner.names, name, value)
+        machine.forget(owner.names, name, value)
     elif isinstance(name, str):
-        set_attribute(m, owner, str(name), value)
+        set_attribute(machine, owner, str(name), value)
     else:
-        m.lose(m.unknown(), owner, value)
+        machine.hand_over(machine.unknown(), owner, value)
 
 
-def _vars(m: Machine, owner: object = ABSENT) -> object:
-    return m.scope.names if owner is ABSENT else m.attribute(owner, "__dict__")
+def _vars(machine: Machine, owner: object = ABSENT) -> object:
+    return machine.scope.names if owner is ABSENT else machine.attribute(owner, "__dict__")
 
 
-def _callable(m: Machine, value: object) -> object:
+def _callable(machine: Machine, value: object) -> object:
     if isinstance(value, Instance):
         return value.cls.find("__call__") is not ABSENT
     if isinstance(value, Unknown):
-        return m.derive("callable", value)
+        return machine.derive("callable", value)
     return (
         isinstance(value, Function | Bound | Builtin | Class)
         or callable(value)
@@ -85,29 +85,29 @@ def _callable(m: Machine, value: object) -> object:
     )
 
 
-def _super(m: Machine, cls: object = None, receiver: object = ABSENT) -> object:
-    scope = m.scope
+def _super(machine: Machine, cls: object = None, receiver: object = ABSENT) -> object:
+    scope = machine.scope
     while cls is None and scope.parent:
         if scope.parent.is_class:
             cls, receiver = scope.parent.defined, scope.receiver
         scope = scope.parent
     assert isinstance(cls, Class)
-    return Super(cls, m.resolve(receiver))
+    return Super(cls, machine.resolve(receiver))
 
 
-def _exec(m: Machine, *args: object) -> None:
+def _exec(machine: Machine, *args: object) -> None:
     """`exec` can do anything to the script's variables."""
-    m.host.approximated("the code that `exec` runs cannot be read", m.origin())
-    put(m, m.scope.module.names, OPEN, m.unknown())
+    machine.host.approximated("the code that `exec` runs cannot be read", machine.origin())
+    put(machine, machine.scope.module.names, OPEN, machine.unknown())
 
 
-def _import(m: Machine, name: str, *_: object, fromlist: object = (), **__: object) -> object:
-    return import_chain(m, name)[-1 if fromlist else 0]
+def _import(machine: Machine, name: str, *_: object, fromlist: object = (), **__: object) -> object:
+    return import_chain(machine, name)[-1 if fromlist else 0]
 
 
 REFLECTION = {
     **builtins_of(_getattr, _hasattr, _setattr, _vars, _callable, _super, _exec),
     "locals": Builtin(_vars),
-    "globals": Builtin(lambda m: m.scope.module.names, "globals"),
+    "globals": Builtin(lambda machine: machine.scope.module.names, "globals"),
     "__import__": Builtin(_import),
 }

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from flinklint.interpreter.host import ABSENT, Model
-from flinklint.interpreter.paths.branching import WHOLE, spread
+from flinklint.interpreter.paths.branching import NOT_SPREAD, spread
 from flinklint.interpreter.runtime.classes import Descriptor
 from flinklint.interpreter.syntax.scopes import put
 from flinklint.interpreter.values.marks import bare
@@ -23,42 +23,45 @@ if TYPE_CHECKING:
     from flinklint.interpreter.machine import Machine
 
 
-def set_attribute(m: Machine, owner: object, name: str, value: object) -> None:
-    owner = m.resolve(owner)
-    if spread(m, [owner], lambda: set_attribute(m, owner, name, value)) is not WHOLE:
+def set_attribute(machine: Machine, owner: object, name: str, value: object) -> None:
+    owner = machine.resolve(owner)
+    if (
+        spread(machine, [owner], lambda: set_attribute(machine, owner, name, value))
+        is not NOT_SPREAD
+    ):
         return
     if isinstance(owner, Instance):
         member = owner.cls.find(name)
         if isinstance(member, Descriptor) and member.writer is not None:
-            m.call(member.writer, [owner, value], {})
+            machine.call(member.writer, [owner, value], {})
             return
         if (
             isinstance(member, Instance)
-            and m.special(member, "__set__", owner, value) is not ABSENT
+            and machine.call_special(member, "__set__", owner, value) is not ABSENT
         ):
             return
-        if m.special(owner, "__setattr__", name, value) is not ABSENT:
+        if machine.call_special(owner, "__setattr__", name, value) is not ABSENT:
             return
-    set_plainly(m, owner, name, value)
+    set_plainly(machine, owner, name, value)
 
 
-def set_plainly(m: Machine, owner: object, name: object, value: object) -> None:
+def set_plainly(machine: Machine, owner: object, name: object, value: object) -> None:
     """`object.__setattr__`."""
     name = bare(name)
     assert isinstance(name, str)
     if isinstance(owner, Instance | Function | Module) or (
         isinstance(owner, Class) and owner.scope
     ):
-        put(m, owner.names, name, value)
+        put(machine, owner.names, name, value)
     elif isinstance(owner, Model) and isinstance(getattr(type(owner), name, None), property):
         if getattr(type(owner), name).fset is None:
-            raise m.error("AttributeError", f"`{name}` cannot be assigned")
-        m.call(getattr(type(owner), name).fset, [owner, value], {})
+            raise machine.error("AttributeError", f"`{name}` cannot be assigned")
+        machine.call(getattr(type(owner), name).fset, [owner, value], {})
     elif isinstance(owner, Model | type | LibraryObject):
-        put(m, assigned(m, owner), name, value)
+        put(machine, assigned(machine, owner), name, value)
     elif isinstance(owner, Unknown):
-        m.lose(owner, value)
+        machine.hand_over(owner, value)
 
 
-def assigned(m: Machine, owner: object) -> Attributes:
-    return m.assigned.setdefault(id(owner), (owner, Attributes()))[1]
+def assigned(machine: Machine, owner: object) -> Attributes:
+    return machine.assigned.setdefault(id(owner), (owner, Attributes()))[1]

@@ -8,12 +8,13 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from flinklint.interpreter.host import ABSENT, Model
-from flinklint.interpreter.paths.branching import WHOLE, choose, spread
+from flinklint.interpreter.paths.branching import NOT_SPREAD, choose, spread
 from flinklint.interpreter.runtime.exceptions import translated
 from flinklint.interpreter.runtime.lowering import NATIVE_FAULTS, Lowering, size_of
 from flinklint.interpreter.runtime.truth import OVERLOADING, equal
 from flinklint.interpreter.values.marks import assumptions_of, bare, mark, marks_of, resting_on
 from flinklint.interpreter.values.objects import Class, Instance, Namespace, NativeType, unwrapped
+from flinklint.interpreter.values.signals import BYTES_PER_STEP, ITEMS_PER_STEP
 from flinklint.interpreter.values.unknowns import Derived
 from flinklint.provenance.unknown import Unknown
 
@@ -32,143 +33,154 @@ class DefaultDict(dict[object, object]):
         return twin
 
 
-def as_key(m: Machine, key: object) -> object:
+def as_key(machine: Machine, key: object) -> object:
     """A value that is safe to hash."""
     if isinstance(key, tuple):
-        Lowering(m).lower(key)  # charges for the walk that hashing will take
+        Lowering(machine).lower(key)  # charges for the walk that hashing will take
     elif isinstance(key, Instance) and isinstance(key.native, tuple):
-        return as_key(m, key.native)
+        return as_key(machine, key.native)
     return key
 
 
-def lookup(m: Machine, mapping: dict[object, object], key: object) -> object:
+def lookup(machine: Machine, mapping: dict[object, object], key: object) -> object:
     """The value of a key, an unknown if that may or may not be a key, else ABSENT."""
-    key = as_key(m, key)
-    if native(m, operator.contains, mapping, key):
+    key = as_key(machine, key)
+    if native(machine, operator.contains, mapping, key):
         return resting_on(mapping[key], key)
-    m.tick(len(mapping) >> 4)
+    machine.tick(len(mapping) // ITEMS_PER_STEP)
     keys = [*(key if isinstance(key, tuple) else [key]), *mapping] if mapping else []
     doubt = next((each for each in keys if isinstance(each, Unknown)), None)
-    if doubt is key and all(equal(m, key, each) is False for each in mapping):
+    if doubt is key and all(equal(machine, key, each) is False for each in mapping):
         return ABSENT
     if doubt is not None:
         return Derived("item", (doubt, mapping.copy()))
     if isinstance(key, Instance) and key.cls.find("__eq__") is not ABSENT and mapping:
-        return Derived("item", (m.unknown(), mapping.copy()))
+        return Derived("item", (machine.unknown(), mapping.copy()))
     return ABSENT
 
 
-def pinned(
-    m: Machine, unknown: object, candidates: Collection[object], action: Callable[[], object]
+def spread_over(
+    machine: Machine, unknown: object, candidates: Collection[object], action: Callable[[], object]
 ) -> object:
     """Like `spread`, for an unknown that picks one of a few constants, such as a dict's key."""
     if not isinstance(unknown, Unknown) or len(candidates) > _MOST_CANDIDATES:
-        return WHOLE
+        return NOT_SPREAD
     if not all(isinstance(each, str | int) for each in candidates):
-        return WHOLE
+        return NOT_SPREAD
     for candidate in candidates:
-        if isinstance(answer := equal(m, unknown, candidate), Unknown):
-            chosen = f"`{m.source.snippet(m.node)}` choosing"
+        if isinstance(answer := equal(machine, unknown, candidate), Unknown):
+            chosen = f"`{machine.source.snippet(machine.node)}` choosing"
             wording = f"{chosen} `{candidate}`", f"{chosen} another than `{candidate}`"
-            test = m.test(answer, m.node)._replace(wording=wording)
-            return choose(m, test, action, action, defaults=False)
-    return WHOLE
+            test = machine.test(answer, machine.node)._replace(wording=wording)
+            return choose(machine, test, action, action, defaults=False)
+    return NOT_SPREAD
 
 
-def get_item(m: Machine, container: object, key: object) -> object:
-    if m.uncertain:
-        container, key = m.resolve(container), m.resolve(key)
-        result = spread(m, [container, key], lambda: get_item(m, container, key))
-        if result is not WHOLE:
+def get_item(machine: Machine, container: object, key: object) -> object:
+    if machine.uncertain:
+        container, key = machine.resolve(container), machine.resolve(key)
+        result = spread(machine, [container, key], lambda: get_item(machine, container, key))
+        if result is not NOT_SPREAD:
             return result
-    if (result := m.special(container, "__getitem__", key)) is not ABSENT:
+    if (result := machine.call_special(container, "__getitem__", key)) is not ABSENT:
         return result
     if isinstance(container, Class | NativeType | type):
-        return _class_item(m, container, key)
+        return _class_item(machine, container, key)
     container = unwrapped(container)
     if isinstance(container, dict):
-        return _dict_item(m, container, key)
+        return _dict_item(machine, container, key)
     doubt = _unknown_in(key)
     if isinstance(container, Unknown):
-        return m.derive("item", container, key)
+        return machine.derive("item", container, key)
     if doubt is not None or isinstance(container, OVERLOADING):
-        return Derived("item", (m.unknown() if doubt is None else doubt, container))
-    result = native(m, operator.getitem, container, _index(key))
+        return Derived("item", (machine.unknown() if doubt is None else doubt, container))
+    result = native(machine, operator.getitem, container, _index(key))
     if isinstance(key, slice):
-        m.tick(size_of(result) >> 7)
+        machine.tick(size_of(result) // BYTES_PER_STEP)
     return resting_on(mark(result, marks_of([container])), key)
 
 
-def _class_item(m: Machine, cls: object, key: object) -> object:
+def _class_item(machine: Machine, cls: object, key: object) -> object:
     """A member of a host's Enum, or a generic class with its type arguments ignored."""
     members = getattr(cls, "__members__", None)
     if members is None or (isinstance(cls, type) and issubclass(cls, Model)):
         return cls
-    return _dict_item(m, dict(members), key)
+    return _dict_item(machine, dict(members), key)
 
 
-def _dict_item(m: Machine, mapping: dict[object, object], key: object) -> object:
-    if (each := pinned(m, key, mapping, lambda: get_item(m, mapping, key))) is not WHOLE:
+def _dict_item(machine: Machine, mapping: dict[object, object], key: object) -> object:
+    if (
+        each := spread_over(machine, key, mapping, lambda: get_item(machine, mapping, key))
+    ) is not NOT_SPREAD:
         return each
-    found = lookup(m, mapping, key)
+    found = lookup(machine, mapping, key)
     if isinstance(mapping, DefaultDict) and key not in mapping and mapping.factory is not None:
         if found is ABSENT:
-            found = m.call(mapping.factory, [], {})
-        set_item(m, mapping, key, found)
+            found = machine.call(mapping.factory, [], {})
+        set_item(machine, mapping, key, found)
     if found is ABSENT:
-        m.doubts += assumptions_of(key)
-        raise m.error("KeyError")
+        machine.doubts += assumptions_of(key)
+        raise machine.error("KeyError")
     return found
 
 
-def set_item(m: Machine, container: object, key: object, value: object) -> None:
-    _change(m, "__setitem__", operator.setitem, container, key, value)
+def set_item(machine: Machine, container: object, key: object, value: object) -> None:
+    _change(machine, "__setitem__", operator.setitem, container, key, value)
 
 
-def delete_item(m: Machine, container: object, key: object) -> None:
-    _change(m, "__delitem__", operator.delitem, container, key)
+def delete_item(machine: Machine, container: object, key: object) -> None:
+    _change(machine, "__delitem__", operator.delitem, container, key)
 
 
 def _change(
-    m: Machine,
+    machine: Machine,
     method: str,
     change: Callable[..., object],
     target: object,
     key: object,
     *value: object,
 ) -> None:
-    target, key = m.resolve(target), m.resolve(key)
-    again = partial(_change, m, method, change, target, key, *value)
-    if spread(m, [target, key], again) is not WHOLE:
+    target, key = machine.resolve(target), machine.resolve(key)
+    again = partial(_change, machine, method, change, target, key, *value)
+    if spread(machine, [target, key], again) is not NOT_SPREAD:
         return
-    if isinstance(target, OVERLOADING) and m.special(target, method, key, *value) is not ABSENT:
+    if (
+        isinstance(target, OVERLOADING)
+        and machine.call_special(target, method, key, *value) is not ABSENT
+    ):
         return
     target = unwrapped(target)
     if isinstance(target, (Unknown, *OVERLOADING)):
-        m.lose(target if isinstance(target, Unknown) else m.unknown(), *value)
+        machine.hand_over(target if isinstance(target, Unknown) else machine.unknown(), *value)
         return
     if not isinstance(target, list | dict):
-        raise m.error("TypeError")
+        raise machine.error("TypeError")
     if isinstance(key, slice) and value:
-        value = (m.items(value[0]),)
+        value = (machine.items(value[0]),)
     doubt = _unknown_in(key)
     if doubt is None and isinstance(key, slice) and value and isinstance(value[0], Unknown):
         doubt = value[0]
     if doubt is not None and (isinstance(target, list | Namespace) or target.keys() - {key}):
-        m.forget(target, doubt, *value)
+        machine.forget(target, doubt, *value)
         return
-    m.journal.note(target)
-    native(m, change, target, _index(key) if isinstance(target, list) else as_key(m, key), *value)
-    m.tick(size_of(target) >> (7 if isinstance(key, slice) else 14))
+    machine.journal.note(target)
+    native(
+        machine,
+        change,
+        target,
+        _index(key) if isinstance(target, list) else as_key(machine, key),
+        *value,
+    )
+    machine.tick(size_of(target) >> (7 if isinstance(key, slice) else 14))
 
 
-def native(m: Machine, function: Callable[..., object], *args: object) -> object:
+def native(machine: Machine, function: Callable[..., object], *args: object) -> object:
     """A native operation that does not look into items. What it raises, the script may catch."""
     try:
         return function(*args)
     except NATIVE_FAULTS as fault:
-        m.doubts += marks_of(args).assumptions
-        raise translated(m, fault) from None
+        machine.doubts += marks_of(args).assumptions
+        raise translated(machine, fault) from None
 
 
 def _unknown_in(key: object) -> Unknown | None:

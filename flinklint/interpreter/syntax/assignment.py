@@ -6,7 +6,7 @@ import ast
 from typing import TYPE_CHECKING
 
 from flinklint.interpreter.host import ABSENT, Model
-from flinklint.interpreter.paths.branching import WHOLE, spread
+from flinklint.interpreter.paths.branching import NOT_SPREAD, spread
 from flinklint.interpreter.runtime.operators import BINARY, binary
 from flinklint.interpreter.runtime.setting import set_attribute
 from flinklint.interpreter.runtime.subscripts import delete_item, get_item, set_item
@@ -25,84 +25,95 @@ _IN_PLACE: dict[tuple[type, type], str] = {
 }
 
 
-def assign(m: Machine, target: ast.expr, value: object) -> None:
-    if m.scope.premises:
-        value = mark(value, Marks(m.scope.premises))
+def assign(machine: Machine, target: ast.expr, value: object) -> None:
+    if machine.scope.premises:
+        value = mark(value, Marks(machine.scope.premises))
     if isinstance(target, ast.Name):
-        store(m, target.id, value)
+        store(machine, target.id, value)
     elif isinstance(target, ast.Attribute):
-        owner, m.node = m.evaluate(target.value), target
-        set_attribute(m, owner, mangled(m.scope, target.attr), value)
+        owner, machine.node = machine.evaluate(target.value), target
+        set_attribute(machine, owner, mangled(machine.scope, target.attr), value)
     elif isinstance(target, ast.Subscript):
-        container, key, m.node = m.evaluate(target.value), m.evaluate(target.slice), target
-        set_item(m, container, key, value)
+        container, key, machine.node = (
+            machine.evaluate(target.value),
+            machine.evaluate(target.slice),
+            target,
+        )
+        set_item(machine, container, key, value)
     elif isinstance(target, ast.Starred):
-        assign(m, target.value, value)
+        assign(machine, target.value, value)
     elif isinstance(target, ast.Tuple | ast.List):
-        m.node = target
-        _unpack(m, target.elts, m.resolve(value))
+        machine.node = target
+        _unpack(machine, target.elts, machine.resolve(value))
 
 
-def _unpack(m: Machine, targets: list[ast.expr], value: object) -> None:
-    if spread(m, [value], lambda: _unpack(m, targets, m.resolve(value))) is not WHOLE:
+def _unpack(machine: Machine, targets: list[ast.expr], value: object) -> None:
+    if (
+        spread(machine, [value], lambda: _unpack(machine, targets, machine.resolve(value)))
+        is not NOT_SPREAD
+    ):
         return
-    values = m.items(value)
+    values = machine.items(value)
     if isinstance(values, Unknown):
         source = value if isinstance(value, Model) else values  # it may know its items by index
-        values = [get_item(m, source, index) for index in range(len(targets))]
+        values = [get_item(machine, source, index) for index in range(len(targets))]
     else:
         star = next((at for at, each in enumerate(targets) if isinstance(each, ast.Starred)), None)
         if star is not None and len(values) >= len(targets) - 1:
             end = len(values) - (len(targets) - star - 1)
             values[star:end] = [values[star:end]]
         if len(values) != len(targets):
-            raise m.error("ValueError", f"{len(values)} values are unpacked into {len(targets)}")
+            raise machine.error(
+                "ValueError", f"{len(values)} values are unpacked into {len(targets)}"
+            )
     for target, item in zip(targets, values, strict=True):
-        assign(m, target, item)
+        assign(machine, target, item)
 
 
-def augment(m: Machine, node: ast.AugAssign) -> None:
+def augment(machine: Machine, node: ast.AugAssign) -> None:
     target = node.target
     if isinstance(target, ast.Name):
-        store(m, target.id, _updated(m, node, m.evaluate(target)))
+        store(machine, target.id, _updated(machine, node, machine.evaluate(target)))
         return
-    owner, m.node = m.evaluate(target.value), target
+    owner, machine.node = machine.evaluate(target.value), target
     if isinstance(target, ast.Attribute):
-        name = mangled(m.scope, target.attr)
-        set_attribute(m, owner, name, _updated(m, node, m.attribute(owner, name)))
+        name = mangled(machine.scope, target.attr)
+        set_attribute(machine, owner, name, _updated(machine, node, machine.attribute(owner, name)))
     else:
-        key = m.evaluate(target.slice)
-        set_item(m, owner, key, _updated(m, node, get_item(m, owner, key)))
+        key = machine.evaluate(target.slice)
+        set_item(machine, owner, key, _updated(machine, node, get_item(machine, owner, key)))
 
 
-def _updated(m: Machine, node: ast.AugAssign, current: object) -> object:
-    operand, m.node = m.evaluate(node.value), node
-    return _in_place(m, type(node.op), current, operand)
+def _updated(machine: Machine, node: ast.AugAssign, current: object) -> object:
+    operand, machine.node = machine.evaluate(node.value), node
+    return _in_place(machine, type(node.op), current, operand)
 
 
-def _in_place(m: Machine, kind: type, current: object, operand: object) -> object:
-    current = m.resolve(current)
-    result = spread(m, [current], lambda: _in_place(m, kind, current, operand))
-    if result is not WHOLE:
+def _in_place(machine: Machine, kind: type, current: object, operand: object) -> object:
+    current = machine.resolve(current)
+    result = spread(machine, [current], lambda: _in_place(machine, kind, current, operand))
+    if result is not NOT_SPREAD:
         return result
     if method := _IN_PLACE.get((type(current), kind)):
-        m.call(m.attribute(current, method), [operand], {})
+        machine.call(machine.attribute(current, method), [operand], {})
         return current
-    if (result := m.special(current, f"__i{BINARY[kind].name}__", operand)) is not ABSENT:
+    if (
+        result := machine.call_special(current, f"__i{BINARY[kind].name}__", operand)
+    ) is not ABSENT:
         return result
-    return binary(m, kind, current, operand)
+    return binary(machine, kind, current, operand)
 
 
-def delete(m: Machine, target: ast.expr) -> None:
+def delete(machine: Machine, target: ast.expr) -> None:
     if isinstance(target, ast.Name):
-        m.journal.note(m.scope.names)
-        m.scope.names.pop(target.id, None)
+        machine.journal.note(machine.scope.names)
+        machine.scope.names.pop(target.id, None)
     elif isinstance(target, ast.Subscript):
-        delete_item(m, m.evaluate(target.value), m.evaluate(target.slice))
+        delete_item(machine, machine.evaluate(target.value), machine.evaluate(target.slice))
     elif isinstance(target, ast.Attribute):
-        if isinstance(owner := m.evaluate(target.value), Instance):
-            m.journal.note(owner.names)
-            owner.names.pop(mangled(m.scope, target.attr), None)
+        if isinstance(owner := machine.evaluate(target.value), Instance):
+            machine.journal.note(owner.names)
+            owner.names.pop(mangled(machine.scope, target.attr), None)
     elif isinstance(target, ast.Tuple | ast.List):
         for each in target.elts:
-            delete(m, each)
+            delete(machine, each)

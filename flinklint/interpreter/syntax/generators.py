@@ -26,8 +26,8 @@ class Coroutine(Cursor):
     `must_yield`, a context manager's, makes variants of the condition instead.
     """
 
-    def __init__(self, m: Machine, scope: Scope, flow: Flow) -> None:
-        super().__init__(m, self._items(m))
+    def __init__(self, machine: Machine, scope: Scope, flow: Flow) -> None:
+        super().__init__(machine, self._items(machine))
         self.scope = scope
         self.flow = flow
         self.resumed_at = 0
@@ -37,15 +37,15 @@ class Coroutine(Cursor):
         self.result: object = None
         scope.coroutine = self
 
-    def _items(self, m: Machine) -> Iterator[object]:
-        while (item := resume(m, self)) is not ABSENT:
+    def _items(self, machine: Machine) -> Iterator[object]:
+        while (item := resume(machine, self)) is not ABSENT:
             yield item
 
 
-def resume(m: Machine, coroutine: Coroutine, raised: Raised | None = None) -> object:
+def resume(machine: Machine, coroutine: Coroutine, raised: Raised | None = None) -> object:
     """Evaluate up to the next `yield` and return its value, or ABSENT at the end."""
-    outer, node = m.scope, m.node
-    m.scope, coroutine.resumed_at = coroutine.scope, m.decisions.count
+    outer, node = machine.scope, machine.node
+    machine.scope, coroutine.resumed_at = coroutine.scope, machine.decisions.count
     try:
         return coroutine.flow.throw(raised) if raised else next(coroutine.flow)
     except StopIteration as stop:
@@ -54,46 +54,46 @@ def resume(m: Machine, coroutine: Coroutine, raised: Raised | None = None) -> ob
         if coroutine.doubt is None:
             raise
     finally:
-        m.scope, m.node = outer, node
+        machine.scope, machine.node = outer, node
     if coroutine.doubt is not None:
         raise Indefinite(Derived("items", (coroutine.doubt, coroutine.skipped)))
     return ABSENT
 
 
-def suspend(m: Machine, node: ast.Yield | ast.YieldFrom) -> Generator[object, object, object]:
+def suspend(machine: Machine, node: ast.Yield | ast.YieldFrom) -> Generator[object, object, object]:
     """Evaluate a `yield` that is a whole statement, or all of an assignment's right side."""
-    value = m.evaluate(node.value) if node.value else None
+    value = machine.evaluate(node.value) if node.value else None
     if isinstance(node, ast.Yield):
-        yield from _emit(m, value)
+        yield from _emit(machine, value)
         return None
     try:
-        for item in m.iterate(value):
-            yield from _emit(m, item)
+        for item in machine.iterate(value):
+            yield from _emit(machine, item)
     except Indefinite as end:
-        skip(m, end.rest, end.rest)
+        skip(machine, end.rest, end.rest)
     return value.result if isinstance(value, Coroutine) else None
 
 
-def skip(m: Machine, doubt: Unknown, value: object) -> None:
-    coroutine = m.scope.coroutine
+def skip(machine: Machine, doubt: Unknown, value: object) -> None:
+    coroutine = machine.scope.coroutine
     if coroutine is not None:
         if coroutine.doubt is None:
             coroutine.doubt = doubt
         coroutine.skipped.append(value)
         if len(coroutine.skipped) > _MOST_SKIPPED:
-            raise m.error("GeneratorExit")
+            raise machine.error("GeneratorExit")
 
 
-def _emit(m: Machine, value: object) -> Iterator[object]:
-    coroutine, decisions = m.scope.coroutine, m.decisions
+def _emit(machine: Machine, value: object) -> Iterator[object]:
+    coroutine, decisions = machine.scope.coroutine, machine.decisions
     assert coroutine is not None
     if coroutine.must_yield and decisions.open_since(coroutine.resumed_at):
-        m.commit()
+        machine.commit()
     if coroutine.doubt is not None:
-        skip(m, coroutine.doubt, value)
+        skip(machine, coroutine.doubt, value)
     elif decisions.open_since(coroutine.resumed_at):
         splits = [*decisions.active, *(path.split for path in decisions.pending)]
-        skip(m, max(splits, key=lambda split: split.number).test.value, value)
+        skip(machine, max(splits, key=lambda split: split.number).test.value, value)
     else:
         yield value
 

@@ -13,7 +13,7 @@ from flinklint.interpreter.runtime.exceptions import exception_class, thrown
 from flinklint.interpreter.syntax.assignment import assign
 from flinklint.interpreter.syntax.scopes import store
 from flinklint.interpreter.values.objects import Class, Instance
-from flinklint.interpreter.values.signals import Exit, Flow, Kind, Raised, done
+from flinklint.interpreter.values.signals import Exit, Flow, Jump, Raised, done
 from flinklint.interpreter.values.unknowns import Either
 from flinklint.provenance.unknown import Unknown
 
@@ -23,61 +23,69 @@ if TYPE_CHECKING:
 Try = ast.Try | ast.TryStar
 
 
-def raise_statement(m: Machine, node: ast.Raise) -> None:
+def raise_statement(machine: Machine, node: ast.Raise) -> None:
     if node.exc is None:
-        handled = next((scope.handling for scope in m.scope.callers() if scope.handling), None)
-        raise Raised(handled) if handled else m.error("RuntimeError", "there is nothing to raise")
-    value = m.evaluate(node.exc)
+        handled = next(
+            (scope.handling for scope in machine.scope.callers() if scope.handling), None
+        )
+        raise (
+            Raised(handled)
+            if handled
+            else machine.error("RuntimeError", "there is nothing to raise")
+        )
+    value = machine.evaluate(node.exc)
     if isinstance(value, Class):
-        value = m.call(value, [], {})
+        value = machine.call(value, [], {})
     if not isinstance(value, Instance):
         name = value.name.rpartition(".")[2] if isinstance(value, External) else "Exception"
         value = Instance(exception_class(name), args=())
-    m.node = node
-    raise thrown(m, value)
+    machine.node = node
+    raise thrown(machine, value)
 
 
-def try_statement(m: Machine, node: Try) -> Flow:
+def try_statement(machine: Machine, node: Try) -> Flow:
     try:
-        result = yield from (_with_fallback(m, node) if node.handlers else m.block(node.body))
+        result = yield from (
+            _with_fallback(machine, node) if node.handlers else machine.block(node.body)
+        )
     except Raised:
-        final = yield from m.block(node.finalbody)
+        final = yield from machine.block(node.finalbody)
         if not final.kind:
             raise
         return final
-    final = yield from m.block(node.finalbody)
+    final = yield from machine.block(node.finalbody)
     return final if final.kind else result
 
 
-def _with_fallback(m: Machine, node: Try) -> Flow:
+def _with_fallback(machine: Machine, node: Try) -> Flow:
     """Unreadable code is taken not to raise, unless a handler has a value for that case."""
     handler = next(filter(_gives_value, node.handlers), None)
-    if handler is None or m.scope.coroutine or _imports_host(m, node):
-        return _try_except(m, node)
+    if handler is None or machine.scope.coroutine or _imports_host(machine, node):
+        return _try_except(machine, node)
     needless: list[Raised] = []  # raised in the handler's place, so that its side is dropped
 
     def succeed() -> Flow:
-        risks = m.risks
+        risks = machine.risks
         try:
-            result = yield from _try_except(m, node)
+            result = yield from _try_except(machine, node)
         except Raised as raised:
             needless.append(raised)
             raise
-        if m.risks == risks:
-            needless.append(m.error("SystemExit"))
+        if machine.risks == risks:
+            needless.append(machine.error("SystemExit"))
         return result
 
     def fail() -> Flow:
         if needless:
             raise needless[0]
         if handler.name:
-            store(m, handler.name, test.value)
-        return m.block(handler.body)
+            store(machine, handler.name, test.value)
+        return machine.block(handler.body)
 
     subject = f"the `try` on line {node.lineno}"
-    test = m.test(m.unknown(f"whether {subject} succeeds"), node.body[0])
+    test = machine.test(machine.unknown(f"whether {subject} succeeds"), node.body[0])
     test = test._replace(wording=(f"{subject} succeeding", f"{subject} failing"))
-    return branch(m, test, succeed, fail, expected=True)
+    return branch(machine, test, succeed, fail, expected=True)
 
 
 def _gives_value(handler: ast.ExceptHandler) -> bool:
@@ -86,25 +94,25 @@ def _gives_value(handler: ast.ExceptHandler) -> bool:
     return not _gives_up(handler.body[-1]) and not all(is_none)
 
 
-def _imports_host(m: Machine, node: Try) -> bool:
+def _imports_host(machine: Machine, node: Try) -> bool:
     names = [each.module or "" for each in node.body if isinstance(each, ast.ImportFrom)]
     names += [
         alias.name for each in node.body if isinstance(each, ast.Import) for alias in each.names
     ]
-    return any(name.partition(".")[0] in m.host.packages for name in names)
+    return any(name.partition(".")[0] in machine.host.packages for name in names)
 
 
-def _try_except(m: Machine, node: Try) -> Flow:
-    result = yield from region(m, _attempt(m, node), {Kind.RAISE: Kind.NEXT})
-    return result if result.kind else (yield from _after(m, node, result.value))
+def _try_except(machine: Machine, node: Try) -> Flow:
+    result = yield from region(machine, _attempt(machine, node), {Jump.RAISE: Jump.NEXT})
+    return result if result.kind else (yield from _after(machine, node, result.value))
 
 
-def _attempt(m: Machine, node: Try) -> Flow:
-    scope = m.scope
+def _attempt(machine: Machine, node: Try) -> Flow:
+    scope = machine.scope
     recovers = any(not _gives_up(handler.body[-1]) for handler in node.handlers)
     scope.recovering += recovers
     try:
-        return (yield from m.block(node.body))
+        return (yield from machine.block(node.body))
     finally:
         scope.recovering -= recovers
 
@@ -116,55 +124,60 @@ def _gives_up(last: ast.stmt) -> bool:
     return isinstance(last, ast.Raise)
 
 
-def _after(m: Machine, node: Try, exception: object) -> Flow:
+def _after(machine: Machine, node: Try, exception: object) -> Flow:
     """Go on after the body, which raised `exception` on some of its paths, or None."""
-    exception = m.resolve(exception)
+    exception = machine.resolve(exception)
     if isinstance(exception, Either):
-        again = partial(_after, m, node, exception)
-        return (yield from branch(m, exception.test, again, again))
+        again = partial(_after, machine, node, exception)
+        return (yield from branch(machine, exception.test, again, again))
     if not isinstance(exception, Instance):
-        return (yield from m.block(node.orelse))
+        return (yield from machine.block(node.orelse))
     for handler in node.handlers:
-        if handler.type is None or is_instance(m, exception, m.evaluate(handler.type)) is True:
+        if (
+            handler.type is None
+            or is_instance(machine, exception, machine.evaluate(handler.type)) is True
+        ):
             if handler.name:
-                store(m, handler.name, exception)
-            scope, outer = m.scope, m.scope.handling
+                store(machine, handler.name, exception)
+            scope, outer = machine.scope, machine.scope.handling
             scope.handling = exception
             try:
-                return (yield from m.block(handler.body))
+                return (yield from machine.block(handler.body))
             finally:
                 scope.handling = outer
     raise Raised(exception)
 
 
-def with_statement(m: Machine, node: ast.With | ast.AsyncWith, index: int = 0) -> Flow:
+def with_statement(machine: Machine, node: ast.With | ast.AsyncWith, index: int = 0) -> Flow:
     if index == len(node.items):
-        return (yield from m.block(node.body))
+        return (yield from machine.block(node.body))
     item = node.items[index]
-    manager = m.evaluate(item.context_expr)
-    value = call_hook(m, item.context_expr, manager, "enter")
+    manager = machine.evaluate(item.context_expr)
+    value = call_hook(machine, item.context_expr, manager, "enter")
     if item.optional_vars:
-        assign(m, item.optional_vars, value)
+        assign(machine, item.optional_vars, value)
     try:
-        result: Exit = yield from with_statement(m, node, index + 1)
+        result: Exit = yield from with_statement(machine, node, index + 1)
     except Raised as raised:
         exception = raised.exception
-        swallows = call_hook(m, item.context_expr, manager, "exit", exception.cls, exception, None)
-        if m.truth(swallows) is not True:
+        swallows = call_hook(
+            machine, item.context_expr, manager, "exit", exception.cls, exception, None
+        )
+        if machine.truth(swallows) is not True:
             raise
         return (yield from done())
-    call_hook(m, item.context_expr, manager, "exit", None, None, None)
+    call_hook(machine, item.context_expr, manager, "exit", None, None, None)
     return result
 
 
 def call_hook(
-    m: Machine, node: ast.expr | ast.stmt, manager: object, name: str, *args: object
+    machine: Machine, node: ast.expr | ast.stmt, manager: object, name: str, *args: object
 ) -> object:
     """`__enter__` or `__exit__`. What has neither is taken to be its own value."""
-    m.node, manager = node, m.resolve(manager)
+    machine.node, manager = node, machine.resolve(manager)
     if isinstance(manager, Either):
-        return m.call(m.attribute(manager, f"__{name}__"), list(args), {})
+        return machine.call(machine.attribute(manager, f"__{name}__"), list(args), {})
     for hook in (f"__{name}__", f"__a{name}__") if not isinstance(manager, Unknown) else ():
-        if (result := m.special(manager, hook, *args)) is not ABSENT:
+        if (result := machine.call_special(manager, hook, *args)) is not ABSENT:
             return result
     return manager if name == "enter" else None

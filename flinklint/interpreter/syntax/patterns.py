@@ -22,29 +22,31 @@ if TYPE_CHECKING:
     from flinklint.interpreter.machine import Machine
 
 
-def match_cases(m: Machine, subject: object, cases: Sequence[ast.match_case]) -> Flow:
-    subject = m.resolve(subject)
-    if isinstance(subject, Either) and is_narrow(m, [subject]):
-        again = partial(match_cases, m, subject, cases)
-        return branch(m, subject.test, again, again)
+def match_cases(machine: Machine, subject: object, cases: Sequence[ast.match_case]) -> Flow:
+    subject = machine.resolve(subject)
+    if isinstance(subject, Either) and is_narrow(machine, [subject]):
+        again = partial(match_cases, machine, subject, cases)
+        return branch(machine, subject.test, again, again)
     for index, case in enumerate(cases):
-        answer = _applies(m, subject, case)
+        answer = _applies(machine, subject, case)
         if isinstance(answer, Unknown):
-            return _either_case(m, answer, subject, case, cases[index + 1 :])
+            return _either_case(machine, answer, subject, case, cases[index + 1 :])
         if answer:
-            return m.block(case.body)
+            return machine.block(case.body)
     return done()
 
 
 def _either_case(
-    m: Machine,
+    machine: Machine,
     answer: Unknown,
     subject: object,
     case: ast.match_case,
     rest: Sequence[ast.match_case],
 ) -> Flow:
-    test = m.test(answer, _label(case))
-    return branch(m, test, lambda: m.block(case.body), lambda: match_cases(m, subject, rest))
+    test = machine.test(answer, _label(case))
+    return branch(
+        machine, test, lambda: machine.block(case.body), lambda: match_cases(machine, subject, rest)
+    )
 
 
 def _label(case: ast.match_case) -> ast.expr:
@@ -54,45 +56,47 @@ def _label(case: ast.match_case) -> ast.expr:
     return label
 
 
-def _applies(m: Machine, subject: object, case: ast.match_case) -> Answer:
-    answer, guard = _matches(m, subject, case.pattern), case.guard
+def _applies(machine: Machine, subject: object, case: ast.match_case) -> Answer:
+    answer, guard = _matches(machine, subject, case.pattern), case.guard
     if answer is False or guard is None:
         return answer
     if isinstance(answer, Unknown):
-        test = m.test(answer, _label(case))
-        return m.truth(choose(m, test, lambda: m.evaluate(guard), lambda: False, defaults=False))
-    return m.truth(m.evaluate(guard))
+        test = machine.test(answer, _label(case))
+        return machine.truth(
+            choose(machine, test, lambda: machine.evaluate(guard), lambda: False, defaults=False)
+        )
+    return machine.truth(machine.evaluate(guard))
 
 
-def _matches(m: Machine, value: object, pattern: ast.pattern) -> Answer:
-    value = m.resolve(value)
+def _matches(machine: Machine, value: object, pattern: ast.pattern) -> Answer:
+    value = machine.resolve(value)
     match pattern:
         case ast.MatchValue():
-            return equal(m, value, m.evaluate(pattern.value))
+            return equal(machine, value, machine.evaluate(pattern.value))
         case ast.MatchSingleton():
-            return same_object(m, value, pattern.value)
+            return same_object(machine, value, pattern.value)
         case ast.MatchOr():
-            return some(m, (_matches(m, value, each) for each in pattern.patterns))
+            return some(machine, (_matches(machine, value, each) for each in pattern.patterns))
         case ast.MatchAs() | ast.MatchStar():
             inner = getattr(pattern, "pattern", None)
-            answer = True if inner is None else _matches(m, value, inner)
+            answer = True if inner is None else _matches(machine, value, inner)
             if pattern.name and answer is not False:
-                store(m, pattern.name, value)
+                store(machine, pattern.name, value)
             return answer
     if isinstance(value, Unknown):
         for node in ast.walk(pattern):
             if name := getattr(node, "name", None) or getattr(node, "rest", None):
-                store(m, name, m.derive("item", value, name))
-        return m.derive("matches", value, id(pattern))
+                store(machine, name, machine.derive("item", value, name))
+        return machine.derive("matches", value, id(pattern))
     if isinstance(pattern, ast.MatchSequence):
-        return _sequence(m, unwrapped(value), pattern.patterns)
+        return _sequence(machine, unwrapped(value), pattern.patterns)
     if isinstance(pattern, ast.MatchMapping):
-        return every(m, _mapping(m, unwrapped(value), pattern))
+        return every(machine, _mapping(machine, unwrapped(value), pattern))
     assert isinstance(pattern, ast.MatchClass)
-    return every(m, _instance(m, value, pattern))
+    return every(machine, _instance(machine, value, pattern))
 
 
-def _sequence(m: Machine, value: object, patterns: list[ast.pattern]) -> Answer:
+def _sequence(machine: Machine, value: object, patterns: list[ast.pattern]) -> Answer:
     if not isinstance(value, list | tuple):
         return False
     items = list(value)
@@ -101,32 +105,36 @@ def _sequence(m: Machine, value: object, patterns: list[ast.pattern]) -> Answer:
         end = len(items) - (len(patterns) - star - 1)
         items[star:end] = [items[star:end]]
     pairs = zip(items, patterns, strict=False)
-    return len(items) == len(patterns) and every(m, (_matches(m, *pair) for pair in pairs))
+    return len(items) == len(patterns) and every(
+        machine, (_matches(machine, *pair) for pair in pairs)
+    )
 
 
-def _mapping(m: Machine, value: object, pattern: ast.MatchMapping) -> Iterator[Answer]:
+def _mapping(machine: Machine, value: object, pattern: ast.MatchMapping) -> Iterator[Answer]:
     if not isinstance(value, dict):
         yield False
         return
-    keys = [m.evaluate(key) for key in pattern.keys]
+    keys = [machine.evaluate(key) for key in pattern.keys]
     for key, inner in zip(keys, pattern.patterns, strict=True):
-        found = lookup(m, value, key)
-        yield found is not ABSENT and _matches(m, found, inner)
+        found = lookup(machine, value, key)
+        yield found is not ABSENT and _matches(machine, found, inner)
     if pattern.rest:
-        store(m, pattern.rest, {key: item for key, item in value.items() if key not in keys})
+        store(machine, pattern.rest, {key: item for key, item in value.items() if key not in keys})
 
 
-def _instance(m: Machine, value: object, pattern: ast.MatchClass) -> Iterator[Answer]:
-    cls = m.evaluate(pattern.cls)
-    yield is_instance(m, value, cls)
+def _instance(machine: Machine, value: object, pattern: ast.MatchClass) -> Iterator[Answer]:
+    cls = machine.evaluate(pattern.cls)
+    yield is_instance(machine, value, cls)
     if isinstance(cls, NativeType):
-        yield from (_matches(m, value, inner) for inner in pattern.patterns)
+        yield from (_matches(machine, value, inner) for inner in pattern.patterns)
         return
-    names = m.items(m.find_attribute(cls, "__match_args__", ())) if pattern.patterns else []
+    names = (
+        machine.items(machine.find_attribute(cls, "__match_args__", ())) if pattern.patterns else []
+    )
     if isinstance(names, Unknown):
         yield names
         return
     positional = zip(map(str, names), pattern.patterns, strict=False)
     for name, inner in (*positional, *zip(pattern.kwd_attrs, pattern.kwd_patterns, strict=True)):
-        found = m.find_attribute(value, name)
-        yield found is not ABSENT and _matches(m, found, inner)
+        found = machine.find_attribute(value, name)
+        yield found is not ABSENT and _matches(machine, found, inner)

@@ -28,13 +28,13 @@ def find_variable(scope: Scope, name: str) -> object:
     return ABSENT
 
 
-def store(m: Machine, name: str, value: object, scope: Scope | None = None) -> None:
-    scope = scope or m.scope
-    put(m, scope.outer_names.get(name, scope.names), name, value)
+def store(machine: Machine, name: str, value: object, scope: Scope | None = None) -> None:
+    scope = scope or machine.scope
+    put(machine, scope.outer_names.get(name, scope.names), name, value)
 
 
-def put(m: Machine, names: Namespace, name: str, value: object) -> None:
-    m.journal.note(names)
+def put(machine: Machine, names: Namespace, name: str, value: object) -> None:
+    machine.journal.note(names)
     names[name] = value
 
 
@@ -56,20 +56,20 @@ def mangled(scope: Scope, name: str) -> str:
 
 
 @contextmanager
-def entered(m: Machine, scope: Scope) -> Iterator[None]:
+def entered(machine: Machine, scope: Scope) -> Iterator[None]:
     """Evaluate in a new scope, for as long as it runs."""
-    if m.depth >= limits.CALL_DEPTH:
+    if machine.depth >= limits.CALL_DEPTH:
         raise LimitReached(f"calls are nested deeper than the limit of {limits.CALL_DEPTH}")
-    outer, node = m.scope, m.node
-    m.scope, scope.caller = scope, outer
-    m.depth += 1
+    outer, node = machine.scope, machine.node
+    machine.scope, scope.caller = scope, outer
+    machine.depth += 1
     try:
         yield
     except LimitReached as limit:
-        limit.origin = limit.origin or m.origin()
+        limit.origin = limit.origin or machine.origin()
         raise
     finally:
-        m.scope, m.node = outer, node
-        m.depth -= 1
+        machine.scope, machine.node = outer, node
+        machine.depth -= 1
         if scope.parent:
-            m.journal.originals.pop(id(scope.names), None)
+            machine.journal.originals.pop(id(scope.names), None)

@@ -14,105 +14,107 @@ from flinklint.interpreter.syntax.generators import suspend
 from flinklint.interpreter.syntax.imports import import_from, import_statement
 from flinklint.interpreter.syntax.scopes import declare_outer
 from flinklint.interpreter.values.marks import Marks, assumptions_of, mark
-from flinklint.interpreter.values.signals import NEXT, Exit, Flow, Kind
+from flinklint.interpreter.values.signals import NEXT, Exit, Flow, Jump
 from flinklint.provenance.unknown import Unknown
 
 if TYPE_CHECKING:
     from flinklint.interpreter.machine import Machine
 
 
-def block(m: Machine, body: Sequence[ast.stmt]) -> Flow:
+def block(machine: Machine, body: Sequence[ast.stmt]) -> Flow:
     for node in body:
-        m.node = node
-        m.tick()
+        machine.node = node
+        machine.tick()
         kind = type(node)
         if kind in _COMPOUND:
-            result: Exit | None = yield from _COMPOUND[kind](m, node)
-        elif m.scope.coroutine and isinstance(
+            result: Exit | None = yield from _COMPOUND[kind](machine, node)
+        elif machine.scope.coroutine and isinstance(
             getattr(node, "value", None), ast.Yield | ast.YieldFrom
         ):
-            result = yield from _yield(m, node)
+            result = yield from _yield(machine, node)
         else:
-            result = _SIMPLE.get(kind, _type_alias)(m, node)
+            result = _SIMPLE.get(kind, _type_alias)(machine, node)
         if result and result.kind:
             return result
     return NEXT
 
 
-def _expression(m: Machine, node: ast.Expr) -> None:
-    m.evaluate(node.value)
+def _expression(machine: Machine, node: ast.Expr) -> None:
+    machine.evaluate(node.value)
 
 
-def _assign(m: Machine, node: ast.Assign) -> None:
-    value = m.evaluate(node.value)
+def _assign(machine: Machine, node: ast.Assign) -> None:
+    value = machine.evaluate(node.value)
     for target in node.targets:
-        assign(m, target, value)
+        assign(machine, target, value)
 
 
-def _annotated(m: Machine, node: ast.AnnAssign) -> None:
+def _annotated(machine: Machine, node: ast.AnnAssign) -> None:
     if isinstance(node.target, ast.Name):
-        m.scope.annotations[node.target.id] = node.annotation
+        machine.scope.annotations[node.target.id] = node.annotation
     if node.value:
-        assign(m, node.target, m.evaluate(node.value))
+        assign(machine, node.target, machine.evaluate(node.value))
 
 
-def _delete(m: Machine, node: ast.Delete) -> None:
+def _delete(machine: Machine, node: ast.Delete) -> None:
     for target in node.targets:
-        delete(m, target)
+        delete(machine, target)
 
 
-def _return(m: Machine, node: ast.Return) -> Exit:
-    value = m.evaluate(node.value) if node.value else None
-    if m.scope.premises:
-        m.left_early = True
-        value = mark(value, Marks(m.scope.premises))
-    return Exit(Kind.RETURN, value)
+def _return(machine: Machine, node: ast.Return) -> Exit:
+    value = machine.evaluate(node.value) if node.value else None
+    if machine.scope.premises:
+        machine.left_early = True
+        value = mark(value, Marks(machine.scope.premises))
+    return Exit(Jump.RETURN, value)
 
 
-def _outer(m: Machine, node: ast.Global | ast.Nonlocal) -> None:
+def _outer(machine: Machine, node: ast.Global | ast.Nonlocal) -> None:
     for name in node.names:
-        declare_outer(m.scope, name, isinstance(node, ast.Global))
+        declare_outer(machine.scope, name, isinstance(node, ast.Global))
 
 
-def _assert(m: Machine, node: ast.Assert) -> None:
-    value = m.evaluate(node.test)
-    answer, m.node = m.truth(value), node
+def _assert(machine: Machine, node: ast.Assert) -> None:
+    value = machine.evaluate(node.test)
+    answer, machine.node = machine.truth(value), node
     if isinstance(answer, Unknown):
-        m.learn(answer, True)
+        machine.learn(answer, True)
     elif not answer:
-        m.doubts += assumptions_of(value)
-        raise m.error("AssertionError")
+        machine.doubts += assumptions_of(value)
+        raise machine.error("AssertionError")
 
 
-def _type_alias(m: Machine, node: ast.stmt) -> None:
+def _type_alias(machine: Machine, node: ast.stmt) -> None:
     for target in ast.iter_child_nodes(node):
         if isinstance(target, ast.Name) and isinstance(target.ctx, ast.Store):
-            assign(m, target, m.unknown())
+            assign(machine, target, machine.unknown())
 
 
-def _yield(m: Machine, node: Any) -> Flow:
-    value = yield from suspend(m, node.value)
+def _yield(machine: Machine, node: Any) -> Flow:
+    value = yield from suspend(machine, node.value)
     for target in node.targets if isinstance(node, ast.Assign) else ():
-        assign(m, target, value)
-    return Exit(Kind.RETURN, value) if isinstance(node, ast.Return) else NEXT
+        assign(machine, target, value)
+    return Exit(Jump.RETURN, value) if isinstance(node, ast.Return) else NEXT
 
 
-def _if(m: Machine, node: ast.If) -> Flow:
-    value = m.evaluate(node.test)
-    answer = m.truth(value)
+def _if(machine: Machine, node: ast.If) -> Flow:
+    value = machine.evaluate(node.test)
+    answer = machine.truth(value)
     if isinstance(answer, Unknown):
-        test = m.test(answer, node.test)
-        return branch(m, test, lambda: block(m, node.body), lambda: block(m, node.orelse))
-    return under(m, value, block(m, node.body if answer else node.orelse))
+        test = machine.test(answer, node.test)
+        return branch(
+            machine, test, lambda: block(machine, node.body), lambda: block(machine, node.orelse)
+        )
+    return under_condition(machine, value, block(machine, node.body if answer else node.orelse))
 
 
-def under(m: Machine, condition: object, flow: Flow) -> Flow:
+def under_condition(machine: Machine, condition: object, flow: Flow) -> Flow:
     """The flow of a branch that `condition` chose, noting the defaults that it rests on."""
     assumptions = assumptions_of(condition)
     if not assumptions:
         return (yield from flow)
-    m.doubts += assumptions
-    scope, premises = m.scope, m.scope.premises
+    machine.doubts += assumptions
+    scope, premises = machine.scope, machine.scope.premises
     scope.premises += assumptions
     try:
         return (yield from flow)
@@ -120,11 +122,11 @@ def under(m: Machine, condition: object, flow: Flow) -> Flow:
         scope.premises = premises
 
 
-def _match(m: Machine, node: ast.Match) -> Flow:
+def _match(machine: Machine, node: ast.Match) -> Flow:
     from flinklint.interpreter.syntax.patterns import match_cases
 
-    subject = m.evaluate(node.subject)
-    return under(m, subject, match_cases(m, subject, node.cases))
+    subject = machine.evaluate(node.subject)
+    return under_condition(machine, subject, match_cases(machine, subject, node.cases))
 
 
 _SIMPLE: dict[type, Callable[[Machine, Any], Exit | None]] = {
@@ -134,9 +136,9 @@ _SIMPLE: dict[type, Callable[[Machine, Any], Exit | None]] = {
     ast.AugAssign: augment,
     ast.Delete: _delete,
     ast.Return: _return,
-    ast.Pass: lambda m, node: None,
-    ast.Break: lambda m, node: Exit(Kind.BREAK),
-    ast.Continue: lambda m, node: Exit(Kind.CONTINUE),
+    ast.Pass: lambda machine, node: None,
+    ast.Break: lambda machine, node: Exit(Jump.BREAK),
+    ast.Continue: lambda machine, node: Exit(Jump.CONTINUE),
     ast.Global: _outer,
     ast.Nonlocal: _outer,
     ast.Assert: _assert,

@@ -29,19 +29,19 @@ class Marked:
     marks: Marks
 
 
-class Text(str, Marked):
+class MarkedText(str, Marked):
     pass
 
 
-class Whole(int, Marked):
+class MarkedInt(int, Marked):
     pass
 
 
-class Real(float, Marked):
+class MarkedFloat(float, Marked):
     pass
 
 
-class Flag(Marked):
+class MarkedConstant(Marked):
     """True, False or None, which cannot be subclassed."""
 
     def __init__(self, value: bool | None) -> None:
@@ -60,12 +60,12 @@ class Flag(Marked):
 def bare(value: object) -> object:
     if not isinstance(value, Marked):
         return value
-    if isinstance(value, Text):
+    if isinstance(value, MarkedText):
         return str.__str__(value)
-    if isinstance(value, Flag):
+    if isinstance(value, MarkedConstant):
         return value.value
-    assert isinstance(value, Whole | Real)
-    return int(value) if isinstance(value, Whole) else float(value)
+    assert isinstance(value, MarkedInt | MarkedFloat)
+    return int(value) if isinstance(value, MarkedInt) else float(value)
 
 
 def marks_of(values: Iterable[object]) -> Marks:
@@ -94,11 +94,11 @@ def mark(value: object, marks: Marks) -> object:
         value = bare(value)
     marked: Marked
     if isinstance(value, str):
-        marked = Text(value)
+        marked = MarkedText(value)
     elif value is None or isinstance(value, bool):
-        marked = Flag(value)
+        marked = MarkedConstant(value)
     elif isinstance(value, int | float):
-        marked = Whole(value) if isinstance(value, int) else Real(value)
+        marked = MarkedInt(value) if isinstance(value, int) else MarkedFloat(value)
     else:
         return value
     marked.marks = marks

@@ -94,9 +94,9 @@ class Scope:
 
 
 class Function(ScriptObject):
-    """A `def` or a lambda. A `loose` one had a decorator that cannot be read."""
+    """A `def` or a lambda. It `has_unknown_caller` if a decorator cannot be read."""
 
-    loose = False
+    has_unknown_caller = False
 
     def __init__(
         self,
@@ -180,8 +180,8 @@ class Bound(ScriptObject):
 class Builtin(ScriptObject):
     """A function of ours, which takes the Machine and then the script's arguments.
 
-    It is called once for each value that an `Either` argument may have, unless it `stores` them
-    without looking. One that `binds` becomes a method when it is a class's attribute.
+    It is called once for each value that an `Either` argument may have, unless it
+    `takes_unknowns` as they are. One that `is_method` is bound when it is read from an instance.
     """
 
     def __init__(
@@ -189,18 +189,18 @@ class Builtin(ScriptObject):
         function: Callable[..., object],
         name: str = "",
         *,
-        stores: bool = False,
-        binds: bool = False,
+        takes_unknowns: bool = False,
+        is_method: bool = False,
     ) -> None:
         self.function = function
         self.name = name or function.__name__.strip("_")
-        self.stores = stores
-        self.binds = binds
+        self.takes_unknowns = takes_unknowns
+        self.is_method = is_method
 
 
-def builtins_of(*functions: Callable[..., object], binds: bool = False) -> dict[str, Builtin]:
+def builtins_of(*functions: Callable[..., object], is_method: bool = False) -> dict[str, Builtin]:
     """Each function under its own name, less the underscore."""
-    return {each.name: each for each in (Builtin(f, binds=binds) for f in functions)}
+    return {each.name: each for each in (Builtin(f, is_method=is_method) for f in functions)}
 
 
 class NativeType(Builtin):
@@ -224,7 +224,7 @@ class LibraryObject(ScriptObject):
     Its methods take the Machine first, and `on_x` is what the script sees as `__x__`.
     """
 
-    def attribute(self, m: Machine, name: str) -> object:
+    def attribute(self, machine: Machine, name: str) -> object:
         if name.startswith("__"):
             name = f"on_{name.strip('_')}"
         if name.startswith("_") or hasattr(LibraryObject, name) or not hasattr(type(self), name):

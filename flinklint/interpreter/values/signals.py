@@ -8,8 +8,12 @@ from flinklint.interpreter.values.objects import Instance
 from flinklint.provenance.origin import Origin
 from flinklint.provenance.unknown import Unknown
 
+# What native work costs, in the steps that `limits.EVALUATION_STEPS` counts.
+ITEMS_PER_STEP = 8
+BYTES_PER_STEP = 128
 
-class Kind(IntEnum):
+
+class Jump(IntEnum):
     """Ordered by how far each jumps."""
 
     NEXT = 0
@@ -21,11 +25,11 @@ class Kind(IntEnum):
 
 
 class Exit(NamedTuple):
-    kind: Kind
+    kind: Jump
     value: object = None
 
 
-NEXT = Exit(Kind.NEXT)
+NEXT = Exit(Jump.NEXT)
 
 Flow = Generator[object, object, Exit]
 """Statements being evaluated. It is suspended only by a `yield` in the script."""
@@ -67,4 +71,4 @@ def finish(flow: Flow) -> Exit:
 def done(value: object = None) -> Flow:
     """A flow that has already reached its value."""
     yield from ()
-    return Exit(Kind.NEXT, value)
+    return Exit(Jump.NEXT, value)

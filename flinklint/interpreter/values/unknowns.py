@@ -52,7 +52,7 @@ class Splat(Derived):
     __slots__ = ()
 
 
-class Test(NamedTuple):
+class Condition(NamedTuple):
     """An unknown condition: `node` in the source, or its opposite if not `positive`.
 
     A `vague` one asks whether a loop goes round, so its two sides are not all that can happen.
@@ -70,10 +70,10 @@ class Test(NamedTuple):
         yes, no = self.wording or (f"`{snippet}` true", f"`{snippet}` false")
         return Assumption(yes if side == self.positive else no, self.source.span(self.node))
 
-    def opposite(self) -> "Test":
+    def opposite(self) -> "Condition":
         return self._replace(value=Derived("not", (self.value,)), positive=not self.positive)
 
-    def given(self, other: "Test") -> "Test":
+    def given(self, other: "Condition") -> "Condition":
         """The test that both hold."""
         return self._replace(
             value=Either(other, self.value, False), vague=self.vague or other.vague
@@ -85,7 +85,7 @@ class Either(Unknown):
 
     __slots__ = ("no", "test", "yes")
 
-    def __init__(self, test: Test, yes: object, no: object) -> None:
+    def __init__(self, test: Condition, yes: object, no: object) -> None:
         changing = [v for v in (test.value, yes, no) if isinstance(v, Unknown) and v.volatile]
         culprit = changing[0] if changing else test.value
         super().__init__(culprit.cause, culprit.place, culprit.volatile)
