@@ -91,6 +91,12 @@ def _fuse_with_input(down: Transformation, consumers: Consumers) -> PhysicalTran
     down.unfused = tuple(fusion_obstacles(up, down, len(consumers[up])))
     if down.unfused:
         return None
+    if not consumers[up]:
+        raise JobRejected(
+            "PyFlink fails when it collects a stream of an earlier job that has operators to fuse.",
+            down.origin,
+            "Build the stream anew for this job.",
+        )
     fused = _merge(up, down)
     consumers[fused] = consumers[down]
     for consumer in consumers[down]:
@@ -126,7 +132,7 @@ def fusion_obstacles(
         yield Break(Cause.BROADCAST_STATE, up.origin)
     if (Trait.THREAD_MODE in up.traits) != (Trait.THREAD_MODE in down.traits):
         yield Break(Cause.EXECUTION_MODE, down.origin)
-    if consumer_count != 1:
+    if consumer_count > 1:
         yield Break(Cause.SEVERAL_CONSUMERS, up.origin)
 
 

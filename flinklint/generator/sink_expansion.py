@@ -53,11 +53,13 @@ def _operator(
         sink.parallelism,
         traits | part.traits | Trait.SINK,
     )
-    operator.parallelism_configured = sink.parallelism_configured or version.has(
-        versions.SINK_PARALLELISM_ALWAYS_CONFIGURED
+    operator.parallelism_configured = (
+        sink.parallelism.value != UNDECIDED
+        and not part.copies_parallelism
+        and (
+            sink.parallelism_configured or version.has(versions.SINK_PARALLELISM_ALWAYS_CONFIGURED)
+        )
     )
-    if part.copies_parallelism and sink.parallelism.value != UNDECIDED:
-        operator.parallelism_configured = False
     if part.non_parallel:
         operator.parallelism = Setting(1)
         operator.parallelism_configured = True
