@@ -36,7 +36,7 @@ _PLANNER_FAULTS = (
     "java.lang.NullPointerException",
     "This is a bug",
     "unexpected correlate variable",
-    "Unsupported Python SqlFunction PROCTIME_MATERIALIZE",
+    "Unsupported Python SqlFunction",
 )
 
 

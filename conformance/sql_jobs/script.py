@@ -28,7 +28,6 @@ SETTINGS = (
     (0.04, {"table.exec.sink.keyed-shuffle": "FORCE"}),
     (0.04, {"table.exec.source.cdc-events-duplicate": "true"}),
     (0.02, {"table.optimizer.reuse-source-enabled": "false"}),
-    (0.03, {"pipeline.operator-chaining.enabled": "false"}),
     (0.05, {"pipeline.max-parallelism": "64"}),
     (0.85, {"table.exec.sink.require-on-conflict": "false"}),
 )

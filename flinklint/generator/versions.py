@@ -91,6 +91,8 @@ KAFKA_CO_LOCATES_ITS_COMMITTER = Releases(since=(2, 0))
 # The Table API and its planner
 SCANS_SHARE_COLUMNS = Releases(since=(1, 18))
 PROJECTION_PASSES_NORMALIZE = Releases(since=(1, 18))
+DISCARDING_SINK_V2 = Releases(since=(1, 19))
+KAFKA_SCAN_PARALLELISM = Releases(since=(2, 0))
 SCAN_PARALLELISM = Releases(since=(1, 19))
 FILE_COMMITTERS_HEAD_CHAINS = Releases(before=(2, 0))
 FIRST_ROW_BY_EVENT_TIME_APPENDS = Releases(since=(2, 0))

@@ -36,6 +36,7 @@ class Writer(Enum):
     FUNCTION = auto()  # a SinkFunction
     WRITER = auto()  # a Sink V2
     COMMITTING = auto()  # a Sink V2 with a committer
+    DISCARDING = auto()  # either, depending on the release
     FILES = auto()
     COLLECT = auto()
     DATA_STREAM = auto()
@@ -64,7 +65,7 @@ APPEND_FORMATS = frozenset(
 
 _ELASTICSEARCH = Connector(writer=Writer.FUNCTION, sink_parallelism=NEVER)
 CONNECTORS = {
-    "blackhole": Connector(sink_parallelism=NEVER),
+    "blackhole": Connector(writer=Writer.DISCARDING, sink_parallelism=NEVER),
     "datagen": Connector(
         Trait.LEGACY, Ability.LIMIT, Changes.INSERTS, bounded_by=("number-of-rows", ".end")
     ),
@@ -86,6 +87,7 @@ CONNECTORS = {
     ),
     "kafka": Connector(
         abilities=Ability.WATERMARK,
+        scan_parallelism=versions.KAFKA_SCAN_PARALLELISM,
         writer=Writer.COMMITTING,
         takes=Changes.AS_FORMAT,
         bounded_by=("scan.bounded.mode",),
@@ -96,12 +98,16 @@ CONNECTORS = {
     "print": Connector(writer=Writer.FUNCTION, takes=Changes.AS_QUERY),
     "upsert-kafka": Connector(
         abilities=Ability.WATERMARK,
+        scan_parallelism=versions.KAFKA_SCAN_PARALLELISM,
         gives=Changes.UPSERTS,
         writer=Writer.COMMITTING,
         takes=Changes.UPSERTS,
         bounded_by=("scan.bounded.mode",),
     ),
 }
+
+# These come with Flink, so its release tells theirs.
+BUNDLED = ("blackhole", "datagen", "filesystem", "print")
 
 GENERIC = Connector(generic=True)
 GENERIC_CHANGE_CAPTURE = GENERIC._replace(gives=Changes.RETRACTIONS)

@@ -48,15 +48,25 @@ class Session:
         return mode is not None and str(mode.value).upper() == "BATCH"
 
     @contextmanager
-    def submitting(self, origin: Origin) -> Iterator[None]:
-        """What cannot be planned inside is a lost job, and what Flink refuses is a ScriptError."""
+    def planning(self) -> Iterator[None]:
+        """What Flink refuses inside is a ScriptError, unless the script was not wholly followed."""
         try:
             with within_depth():
                 yield
+        except JobRejected as error:
+            if all(subject for _, subject in self.program.doubts):
+                raise self.program.reject(error) from None
+            cause = f"If the script was followed rightly, Flink refuses this. {error.reason}"
+            raise Unplannable(cause, error.origin) from None
+
+    @contextmanager
+    def submitting(self, origin: Origin) -> Iterator[None]:
+        """The same, and what cannot be planned inside is a lost job."""
+        try:
+            with self.planning():
+                yield
         except Unplannable as error:
             self.program.fail(error.gap(origin))
-        except JobRejected as error:
-            raise self.program.reject(error) from None
 
     def translate(self, inserts: Sequence[Insert], origin: Origin) -> list[Transformation]:
         """The last transformation of each sink. Jobs that reach them get their doubts."""
@@ -66,8 +76,7 @@ class Session:
         if self.batch != self.configured_for_batch:
             cause = "The runtime mode was changed after the table environment was made."
             settings.doubt(cause, origin)
-        with within_depth():
-            sinks = plan(inserts, settings)
+        sinks = plan(inserts, settings)
         for gap in settings.gaps:
             self.program.doubt(gap, sinks[0])
         self.program.observations += (seen._replace(subject=sinks[0]) for seen in overridden)

@@ -25,7 +25,6 @@ from flinklint.frontend.table.scalars import Call, Name, walk
 from flinklint.frontend.table.tables import Field, TableDefinition, TableSchema
 from flinklint.frontend.table.unplannable import SUPPLY, Unplannable
 from flinklint.generator.align import align
-from flinklint.generator.rejection import JobRejected
 from flinklint.job import Gap
 from flinklint.provenance.origin import Origin
 from flinklint.provenance.unknown import Unknown
@@ -70,11 +69,9 @@ class StreamTableEnvironment(TableEnvironment):
 
     def _table(self, stream: object, described: Sequence[object], changes: Changes) -> Table:
         flow = as_stream(stream)._flow
-        changing()
-        try:
+        origin = changing()
+        with self._session.submitting(origin):
             align(flow.pipeline.transformations)
-        except JobRejected as error:
-            raise self._session.program.reject(error) from None
 
         def build(origin: Origin) -> Relation:
             given, columns = _schema(described), stream_columns(flow.type)
@@ -120,9 +117,8 @@ class StreamTableEnvironment(TableEnvironment):
         schema = TableSchema.of(columns)._replace(primary_key=key)
         sink = TableDefinition("stream", origin, schema, None, connectors.data_stream(changes))
         try:
-            (last,) = self._session.translate([Insert(sink, query, origin)], origin)
-        except JobRejected as error:
-            raise pipeline.program.reject(error) from None
+            with self._session.planning():
+                (last,) = self._session.translate([Insert(sink, query, origin)], origin)
         except Unplannable as error:
             stream = as_stream(Unknown("a query whose plan is not known"))
             pipeline.program.doubt(error.gap(origin), stream._flow.transformation)

@@ -81,6 +81,7 @@ class Schema(Settings):
         return self.primary_key(*column_names)
 
     def _with(self, *fields: Field) -> Self:
+        driver().touch()
         self._schema = self._schema._replace(fields=self._schema.fields + fields)
         return self
 

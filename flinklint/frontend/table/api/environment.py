@@ -21,7 +21,6 @@ from flinklint.frontend.table.scalars import Function, FunctionKind, Name
 from flinklint.frontend.table.session import Session
 from flinklint.frontend.table.tables import TableDefinition, TableSchema
 from flinklint.frontend.table.unplannable import CAPTURE, Unplannable, within_depth
-from flinklint.generator.rejection import JobRejected
 from flinklint.interpreter.host import ABSENT, driver
 from flinklint.job import Gap
 from flinklint.provenance.origin import Origin
@@ -65,10 +64,8 @@ class TableEnvironment(ApiObject):
         from flinklint.frontend.table.api.sql_calls import statement
 
         def build(origin: Origin) -> Relation:
-            try:
+            with self._session.planning():
                 return Block(origin, [statement(query, self._session).relation()])
-            except JobRejected as error:
-                raise self._session.program.reject(error) from None
 
         return Table(relation_from(build), self)
 

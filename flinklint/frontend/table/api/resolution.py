@@ -132,7 +132,9 @@ def aliases(value: object) -> list[str]:
 
 
 def _aliases(scalar: Scalar) -> list[str]:
-    names = (name.value for name in operands_of(scalar, "AS")[1:] if isinstance(name, Literal))
+    names = (
+        name.value if isinstance(name, Literal) else None for name in operands_of(scalar, "AS")[1:]
+    )
     return [name if isinstance(name, str) else REST.name for name in names]
 
 

@@ -4,39 +4,40 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from flinklint.frontend.table.join_conditions import JoinKind, JoinMethod, key_pairs
-from flinklint.frontend.table.planner.calcs import calc, projected, unaliased
+from flinklint.frontend.table.planner.calcs import calc, narrowed, projected, unaliased
 from flinklint.frontend.table.planner.keys import is_unique
+from flinklint.frontend.table.queries.steps import one_row
 from flinklint.frontend.table.relations import Aggregate, Calc, Join, Relation, Union
 from flinklint.frontend.table.scalars import (
     NULL,
+    Call,
     Literal,
     Ref,
     Scalar,
     Scalars,
+    call,
     inline,
     operands_of,
     positions,
     refs,
+    shifted,
 )
 
 _EXTREMES = ("MIN", "MAX", "FIRST_VALUE", "LAST_VALUE")
 
 
 def without_constant_keys(aggregate: Aggregate) -> Relation:
-    """Literals are no keys. One key always stays, so the exchange stays HASH."""
+    """Literals are no keys. One always stays, so the exchange stays HASH."""
     source = aggregate.input
-    computed = unaliased(source) if isinstance(source, Calc) and aggregate.is_plain else {}
-    values = enumerate(inline(aggregate.keys, computed))
-    fixed = {position: value for position, value in values if isinstance(value, Literal)}
-    kept = [at for at in range(len(aggregate.keys)) if at not in fixed] or [0]
-    if len(kept) == len(aggregate.keys):
+    if not (isinstance(source, Calc) and aggregate.is_plain):
         return aggregate
-    kept += range(len(aggregate.keys), len(aggregate.columns))
-    keys = tuple(aggregate.keys[at] for at in kept if at < len(aggregate.keys))
-    results = tuple(
-        Ref(kept.index(at)) if at in kept else fixed[at] for at in range(len(aggregate.columns))
-    )
-    return calc(replace(aggregate, keys=keys), results, aggregate.names, (), aggregate.origin)
+    values = inline(aggregate.keys, unaliased(source))
+    kept = [at for at, value in enumerate(values) if not isinstance(value, Literal)] or [0]
+    if len(kept) == len(values):
+        return aggregate
+    fewer = replace(aggregate, keys=tuple(aggregate.keys[at] for at in kept))
+    keys = tuple(Ref(kept.index(at)) if at in kept else value for at, value in enumerate(values))
+    return calc(fewer, keys + fewer.all[len(kept) :], aggregate.names, (), aggregate.origin)
 
 
 def without_results_of_keys(aggregate: Aggregate, extremes: bool) -> Relation | None:
@@ -69,10 +70,11 @@ def without_needless_step(aggregate: Aggregate) -> Relation:
     removable = aggregate.is_plain and aggregate.keys and len(values) == len(aggregate.calls)
     if removable and is_unique(aggregate.input, positions(*aggregate.keys)):
         return calc(aggregate.input, aggregate.keys + values, aggregate.names, (), aggregate.origin)
-    return (removable and _moved_into_join(aggregate, values)) or _with_keys_in_order(aggregate)
+    moved = _into_unique_join(aggregate, values) if removable else None
+    return moved or _into_cross_join(aggregate) or _with_keys_in_order(aggregate)
 
 
-def _moved_into_join(aggregate: Aggregate, values: Scalars) -> Relation | None:
+def _into_unique_join(aggregate: Aggregate, values: Scalars) -> Relation | None:
     """Where a group is one row of a join's unique side, the other side is made distinct instead.
 
     `values` are what the calls give for one row.
@@ -99,6 +101,49 @@ def _moved_into_join(aggregate: Aggregate, values: Scalars) -> Relation | None:
             conditions = source.conditions if isinstance(source, Calc) else ()
             return calc(joined, results, aggregate.names, conditions, aggregate.origin)
     return None
+
+
+def _into_cross_join(aggregate: Aggregate) -> Relation | None:
+    """Each side of a cross join is aggregated alone, and the totals are multiplied afterwards."""
+    source, origin = aggregate.input, aggregate.origin
+    join = source.input if isinstance(source, Calc) and _only_picks(source) else source
+    if not (isinstance(join, Join) and join.kind is JoinKind.INNER and aggregate.is_plain):
+        return None
+    if join is not source and isinstance(source, Calc):
+        aggregate = aggregate.over(join, dict(enumerate(positions(*source.projections))))
+    if join.conditions or join.as_of or not all(map(_can_be_split, aggregate.calls)):
+        return None
+    counts = not all(operands_of(result, "MIN", "MAX") for result in aggregate.calls)
+    sides, places = [], {}
+    for side, start in zip(join.inputs, (0, join.split), strict=True):
+        own = range(start, start + len(side.columns))
+        keys = [key for key in aggregate.keys if positions(key)[0] in own]
+        calls = [c for c in aggregate.calls if set(positions(c)) & set(own)] + [
+            Call("COUNT")
+        ] * counts
+        places |= {key: Ref(at) for at, key in enumerate(keys, sum(len(s.columns) for s in sides))}
+        labels = [f"$f{at}" for at, _ in enumerate(calls)]
+        grouped = Aggregate(
+            origin, [side], shifted(keys, -start), (), shifted(calls, -start), labels
+        )
+        needless = keys and is_unique(side, positions(*grouped.keys))
+        sides.append(
+            narrowed(side, grouped.reads)
+            if needless
+            else grouped
+            if keys or calls
+            else one_row(origin)
+        )
+    joined = replace(join, inputs=sides)
+    totals = (call("TOTAL", Literal(at), *joined.all) for at, _ in enumerate(aggregate.calls))
+    return calc(
+        joined, (*map(places.__getitem__, aggregate.keys), *totals), aggregate.names, (), origin
+    )
+
+
+def _can_be_split(result: Scalar) -> bool:
+    operands = operands_of(result, "COUNT", "SUM", "AVG", "MIN", "MAX")
+    return result == Call("COUNT") or (len(operands) == 1 and isinstance(operands[0], Ref))
 
 
 def _with_keys_in_order(aggregate: Aggregate) -> Relation:
@@ -138,7 +183,7 @@ def without_needless_input(aggregate: Aggregate, drops_joins: bool) -> Aggregate
 
 def only_keeps_left(join: Join, needed: Collection[int]) -> bool:
     unread = all(position < join.split for position in needed)
-    return join.kind is JoinKind.LEFT and unread and not join.as_of
+    return join.kind is JoinKind.LEFT and unread and join.method is not JoinMethod.LOOKUP
 
 
 def _with_duplicates(branch: Relation, drops_joins: bool) -> Relation:

@@ -27,9 +27,10 @@ class BatchPlanner(PhysicalPlanner):
     def scan(self, scan: Scan, before: bool) -> ExecNode:
         table, ends = scan.table, scan.table.connector.bounded_by
         bounded = not ends or scan.limit or any(key.endswith(ends) for key in table.options)
-        if not (bounded or self.settings.gaps):
+        if not bounded:
             reason = f"A BATCH job cannot read the table `{table.name}`, which has no end."
-            raise JobRejected(reason, table.origin, f"Set `{ends[0]}`, or run in streaming mode.")
+            remedy = f"Set `{ends[0]}`, or run in streaming mode."
+            self.settings.refuse(JobRejected(reason, table.origin, remedy))
         return super().scan(scan, before)
 
     def join(self, join: Join, before: bool) -> ExecNode:

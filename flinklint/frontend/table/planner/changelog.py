@@ -11,6 +11,7 @@ from flinklint.frontend.table.relations import (
     Aggregate,
     Calc,
     Join,
+    Normalize,
     Over,
     Rank,
     Relation,
@@ -21,6 +22,7 @@ from flinklint.frontend.table.relations import (
 )
 from flinklint.frontend.table.scalars import NULL, Call, Ref, operands_of, positions
 from flinklint.generator import versions
+from flinklint.generator.rejection import JobRejected
 
 
 def updates(relation: Relation, settings: Settings) -> bool:
@@ -45,6 +47,14 @@ def updates(relation: Relation, settings: Settings) -> bool:
             if relation.kind not in (JoinKind.INNER, JoinKind.SEMI):
                 return True
     return any(updates(source, settings) for source in relation.inputs)
+
+
+def refuse_updates(relation: Relation, error: JobRejected, settings: Settings) -> None:
+    """Refuse the job with `error`, and point to the step at which the updates start."""
+    while sources := [source for source in relation.inputs if updates(source, settings)]:
+        relation = sources[0]
+    related = ((relation.origin, "updates start here"),)
+    settings.refuse(JobRejected(error.reason, error.origin, error.remedy, related))
 
 
 def deduplicates(rank: Rank) -> bool:
@@ -76,6 +86,8 @@ def _only_moves(relation: Relation, position: int, up: bool, settings: Settings)
     match relation:
         case Calc() if isinstance(value := unaliased(relation)[position], Ref):
             return _only_moves(relation.input, value.position, up, settings)
+        case Normalize():
+            return Ref(position) in relation.keys
         case Aggregate() if relation.is_plain and not updates(relation.input, settings):
             result = (relation.keys + relation.calls)[position]
             steady = ("COUNT", "MAX") if up else ("MIN",)

@@ -160,8 +160,6 @@ def constants(relation: Relation) -> dict[int, Scalar]:
         case Calc():
             fixed = constants(relation.input) | pinned(relation.conditions)
             return _constant_results(relation.projections, fixed)
-        case Aggregate() if relation.is_plain:
-            return _constant_results(relation.keys, constants(relation.input))
         case Sort() | Normalize():
             return constants(relation.input)
         case Union():

@@ -101,8 +101,7 @@ def _scan(node: TableSourceScan, settings: Settings) -> Stream:
     traits |= Trait.NONE if Trait.LEGACY in traits else Trait.COORDINATED
     traits |= Trait.GENERIC if connector.generic else Trait.NONE
     traits |= Trait.ASSIGNS_TIMESTAMPS if table.source_time else Trait.NONE
-    supported = settings.version.has(connector.scan_parallelism)
-    declared = declared_parallelism(table, "scan.parallelism", supported)
+    declared = declared_parallelism(table, "scan.parallelism", connector.scan_parallelism, settings)
     parallelism = declared or settings.environment_parallelism
     source = PhysicalTransformation(node.named(table.name), node.origin, [], parallelism, traits)
     if declared is None:
@@ -111,11 +110,12 @@ def _scan(node: TableSourceScan, settings: Settings) -> Stream:
     stream = Stream(source, DEFAULT)
     if table.gives is Changes.INSERTS:
         return stream
-    if not (table.schema.primary_key or connector.generic or table.gaps):
-        raise JobRejected(
+    if not table.schema.primary_key:
+        error = JobRejected(
             f"The table `{table.name}` gives updates and has `scan.parallelism`, but no primary "
             "key by which to keep them in order.",
             declared.origin,
             "Declare a primary key, or leave the option out.",
         )
+        settings.refuse(error)
     return stream.partitioned(Partitioner.HASH, declared.origin)

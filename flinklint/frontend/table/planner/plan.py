@@ -13,6 +13,7 @@ from flinklint.frontend.table.planner.reuse import Reuse
 from flinklint.frontend.table.planner.settings import Settings
 from flinklint.frontend.table.planner.sinks import plan_sink
 from flinklint.frontend.table.planner.streaming import StreamingPlanner
+from flinklint.frontend.table.planner.streaming_limits import check_streaming_query
 from flinklint.frontend.table.relations import Block, Calc, Join, Relation, Scan, Unreadable
 from flinklint.frontend.table.unplannable import CAPTURE, SUPPLY, Unplannable
 from flinklint.generator import versions
@@ -27,6 +28,8 @@ def plan(inserts: Sequence[Insert], settings: Settings) -> list[Transformation]:
     settings.gaps += dict.fromkeys(_doubts(inserts, settings))
     optimizer = _Optimizer(inserts, settings)
     inserts = [insert._replace(query=optimizer.optimized(insert.query)) for insert in inserts]
+    for insert in () if settings.batch else inserts:
+        check_streaming_query(insert.query, settings)
     planner = _planner(settings, Reuse((insert.query for insert in inserts), settings))
     sinks = []
     for insert in inserts:

@@ -110,11 +110,10 @@ class Pushdown:
         below = inline(conditions, unaliased(node))
         source = self.push(node.input, node.conditions + below)
         projections = node.projections
-        only_renames = projections == node.input.all and isinstance(node.input, Aggregate)
-        if not (node.conditions or only_renames):
+        if not node.conditions:
             fixed = {
                 position: call("NULLABLE", value) if source.columns[position].nullable else value
-                for position, value in constants(source).items()
+                for position, value in (constants(node.input) | constants(source)).items()
             }
             projections = inline(projections, fixed)
         return calc(source, projections, node.labels, (), node.origin)

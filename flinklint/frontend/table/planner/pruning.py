@@ -31,6 +31,8 @@ from flinklint.frontend.table.relations import (
 )
 from flinklint.frontend.table.scalars import (
     NULL,
+    WINDOW_PROPERTIES,
+    Call,
     Literal,
     Ref,
     inline,
@@ -148,7 +150,11 @@ class Pruning:
 
     def _aggregate(self, aggregate: Aggregate, needed: Collection[int]) -> Pruned:
         first, width = len(aggregate.keys), len(aggregate.columns)
-        kept = [at for at in range(first, width) if at in needed]
+        kept = [
+            position
+            for position, result in enumerate(aggregate.calls, first)
+            if position in needed or (isinstance(result, Call) and result.name in WINDOW_PROPERTIES)
+        ]
         kept = kept or list(range(first, width)[: not first])
         read: Collection[int] = range(len(aggregate.input.columns))
         if len(kept) < len(aggregate.calls):
@@ -175,7 +181,7 @@ def _can_narrow(source: Relation) -> bool:
 def _sorted_first(sort: Sort) -> Relation:
     """A projection under a sort moves above it, and a bare LIMIT is handed to the source."""
     source = sort.input
-    if isinstance(source, Calc) and not source.conditions:
+    if isinstance(source, Calc) and not (source.conditions or isinstance(source.input, Sort)):
         order = inline(sort.order, dict(enumerate(source.projections)))
         if all(isinstance((operands_of(key, "DESC") or [key])[0], Ref) for key in order):
             inner = _sorted_first(replace(sort, inputs=source.inputs, order=order))

@@ -7,6 +7,7 @@ from flinklint.frontend.table.unplannable import CAPTURE
 from flinklint.generator.configuration import Configuration
 from flinklint.generator.options import Option
 from flinklint.generator.parallelism import Parallelism
+from flinklint.generator.rejection import JobRejected
 from flinklint.generator.versions import FlinkVersion
 from flinklint.job import Gap
 from flinklint.provenance.origin import Origin, Setting
@@ -38,6 +39,12 @@ class Settings:
 
     def doubt(self, cause: str, origin: Origin) -> None:
         self.gaps.append(Gap(cause, origin, CAPTURE))
+
+    def refuse(self, error: JobRejected) -> None:
+        """Flink refuses the job, unless one of the doubts so far has led the plan astray."""
+        if not self.gaps:
+            raise error
+        self.doubt(f"If the graph is as shown, Flink refuses it. {error.reason}", error.origin)
 
     @property
     def environment_parallelism(self) -> Setting[Parallelism]:

@@ -1,7 +1,7 @@
 """The operators that stand for one sink, as in Flink's CommonExecSink."""
 
 from flinklint.frontend.table import options
-from flinklint.frontend.table.connectors import CONNECTORS, Writer
+from flinklint.frontend.table.connectors import CONNECTORS, Connector, Writer
 from flinklint.frontend.table.planner.exec_nodes import Sink
 from flinklint.frontend.table.planner.settings import Settings
 from flinklint.frontend.table.planner.streams import (
@@ -27,10 +27,10 @@ _COMMITTING = (SinkPart("Writer", Trait.STATEFUL), SinkPart("Committer", Trait.S
 
 def lower_sink(node: Sink, stream: Stream, settings: Settings) -> Stream:
     table = node.table
-    supported = settings.version.has(table.connector.sink_parallelism)
-    declared = declared_parallelism(table, "sink.parallelism", supported)
+    writer, supported = _writer(table.connector, settings), table.connector.sink_parallelism
+    declared = declared_parallelism(table, "sink.parallelism", supported, settings)
     # The filesystem connector sets the parallelism itself, out of the planner's sight.
-    seen = None if table.connector.writer is Writer.FILES else declared
+    seen = None if writer is Writer.FILES else declared
     parallelism = seen or stream.parallelism
     resized = parallelism.value != stream.parallelism.value
     if resized and node.updating and not table.schema.primary_key:
@@ -45,9 +45,15 @@ def lower_sink(node: Sink, stream: Stream, settings: Settings) -> Stream:
     if node.materialize:
         traits = Trait.KEYED | Trait.STATEFUL
         stream = stream.then(node.named("SinkMaterializer"), node.origin, traits, seen)
-    if node.event_time and table.connector.writer in _STAMPED:
+    if node.event_time and writer in _STAMPED:
         stream = stream.then(node.named("StreamRecordTimestampInserter"), node.origin, pinned=seen)
     return _write(node, stream, declared, settings)
+
+
+def _writer(connector: Connector, settings: Settings) -> Writer:
+    if connector.writer is not Writer.DISCARDING:
+        return connector.writer
+    return Writer.WRITER if settings.version.has(versions.DISCARDING_SINK_V2) else Writer.FUNCTION
 
 
 def _refuse_to_reorder(
@@ -55,21 +61,22 @@ def _refuse_to_reorder(
 ) -> None:
     """Unless the input may run at that very parallelism, for all that is known."""
     known = isinstance(stream.parallelism.value, int) and not isinstance(parallelism.value, Unknown)
-    if known and not (node.table.gaps or node.table.connector.generic or settings.gaps):
-        raise JobRejected(
+    if known:
+        error = JobRejected(
             f"The table `{node.table.name}` takes updates at a `sink.parallelism` of its own, but "
             "has no primary key by which to keep them in order.",
             parallelism.origin,
             "Declare a primary key, or leave the option out.",
             ((node.origin, "this query gives updates"),),
         )
+        settings.refuse(error)
 
 
 def _write(
     node: Sink, stream: Stream, declared: Setting[Parallelism] | None, settings: Settings
 ) -> Stream:
     table, origin = node.table, node.origin
-    name, writer = node.named(table.name), table.connector.writer
+    name, writer = node.named(table.name), _writer(table.connector, settings)
     if writer is Writer.DATA_STREAM:
         return stream.then("TableToDataStream", origin)
     if writer is Writer.COLLECT:
@@ -114,6 +121,8 @@ def _write_files(
         stream = stream.then("compact-operator", origin, _PART | Trait.STATEFUL, declared)
     if table.partition_keys and "sink.partition-commit.policy.kind" in table.options:
         stream = _coordinator(stream, "PartitionCommitter", origin, settings)
+    if not settings.version.has(versions.DISCARDING_SINK_V2):
+        return stream.then("end", origin, _FUNCTION | Trait.INTERNAL, one(origin))
     end = _sink_v2("end", origin, stream, one(origin))
     end.traits |= Trait.INTERNAL
     return Stream.of(end)

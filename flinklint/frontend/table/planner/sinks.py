@@ -4,7 +4,7 @@ from flinklint.frontend.table import options
 from flinklint.frontend.table.columns import Time
 from flinklint.frontend.table.connectors import Changes, Writer
 from flinklint.frontend.table.inserts import Insert
-from flinklint.frontend.table.planner.changelog import can_omit_before, updates
+from flinklint.frontend.table.planner.changelog import can_omit_before, refuse_updates, updates
 from flinklint.frontend.table.planner.exec_nodes import Sink
 from flinklint.frontend.table.planner.keys import has_upsert_key_in, upsert_keys
 from flinklint.frontend.table.planner.physical import PhysicalPlanner
@@ -18,8 +18,8 @@ from flinklint.generator.rejection import JobRejected
 def plan_sink(insert: Insert, planner: PhysicalPlanner) -> Sink:
     table, query, settings = insert.table, insert.query, planner.settings
     updating = updates(query, settings)
-    if updating and table.takes is Changes.INSERTS:
-        _refuse_updates(insert, settings)
+    if updating:
+        _check_takes_updates(insert, settings)
     key = insert.positions_of(table.schema.primary_key)
     strict = settings.version.has(versions.STRICT_UPSERT_KEYS)
     keyed_alike = not key or has_upsert_key_in(query, key - _rounded(query) if strict else key)
@@ -63,31 +63,31 @@ def _materializes(insert: Insert, updating: bool, keyed_alike: bool, settings: S
     appends = not updating and (takes is not Changes.UPSERTS or insert.on_conflict == "DEDUPLICATE")
     if appends or keyed_alike:
         return False
-    if demands_clause and not settings.gaps and insert.is_aligned:
-        raise JobRejected(
+    if demands_clause and insert.is_aligned:
+        error = JobRejected(
             f"The query's upsert key is not the primary key of `{insert.table.name}`, and Flink "
             f"{settings.version} wants to be told what to do when two rows collide.",
             insert.origin,
             f"Add `ON CONFLICT DO DEDUPLICATE`, or set `{options.REQUIRE_ON_CONFLICT.key}` to "
             "`false`.",
         )
+        settings.refuse(error)
     return True
 
 
-def _refuse_updates(insert: Insert, settings: Settings) -> None:
-    to_stream = insert.table.connector.writer is Writer.DATA_STREAM
-    taker = f"`{insert.origin.label}`" if to_stream else f"the table `{insert.table.name}`"
-    reason = f"The query gives updates, and {taker} takes only inserts."
-    if settings.gaps:
-        settings.doubt(f"If the graph is as shown, Flink refuses it. {reason}", insert.origin)
+def _check_takes_updates(insert: Insert, settings: Settings) -> None:
+    table, to_stream = insert.table, insert.table.connector.writer is Writer.DATA_STREAM
+    if table.takes is Changes.INSERTS and to_stream:
+        problem, remedy = (
+            f"`{insert.origin.label}` takes only inserts",
+            "Use `to_changelog_stream`.",
+        )
+    elif table.takes is Changes.INSERTS:
+        problem = f"the table `{table.name}` takes only inserts"
+        remedy = "Write to a table that takes updates, or aggregate in windows."
+    elif table.takes is Changes.UPSERTS and not (to_stream or table.schema.primary_key):
+        problem, remedy = f"the table `{table.name}` has no primary key", "Declare one."
+    else:
         return
-    remedy = "Write to a table that takes updates, or aggregate in windows."
-    related = ((_first_updating(insert.query, settings).origin, "updates start here"),)
-    remedy = "Use `to_changelog_stream`." if to_stream else remedy
-    raise JobRejected(reason, insert.origin, remedy, related)
-
-
-def _first_updating(query: Relation, settings: Settings) -> Relation:
-    while sources := [source for source in query.inputs if updates(source, settings)]:
-        query = sources[0]
-    return query
+    error = JobRejected(f"The query gives updates, and {problem}.", insert.origin, remedy)
+    refuse_updates(insert.query, error, settings)

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from flinklint.frontend.table.connectors import BUNDLED
+from flinklint.frontend.table.planner.settings import Settings
 from flinklint.frontend.table.tables import TableDefinition
 from flinklint.generator.operators import Trait
 from flinklint.generator.parallelism import UNDECIDED, Parallelism
@@ -12,6 +14,7 @@ from flinklint.generator.transformations import (
     PhysicalTransformation,
     Transformation,
 )
+from flinklint.generator.versions import Releases
 from flinklint.provenance.origin import Authority, Origin, Setting
 from flinklint.provenance.unknown import Unknown
 
@@ -63,12 +66,18 @@ def as_singleton(transformation: Transformation, origin: Origin) -> None:
 
 
 def declared_parallelism(
-    table: TableDefinition, key: str, supported: bool
+    table: TableDefinition, key: str, supported: Releases, settings: Settings
 ) -> Setting[Parallelism] | None:
-    """`scan.parallelism` or `sink.parallelism`, if the table has it and its connector heeds it."""
-    if not supported or key not in table.options:
+    """`scan.parallelism` or `sink.parallelism`, which only some connectors take."""
+    if key not in table.options:
         return None
     value, origin = table.options[key]
+    if not settings.version.has(supported):
+        if table.option("connector") in BUNDLED:
+            reason = f"The connector of `{table.name}` has no `{key}` in Flink {settings.version}."
+            settings.refuse(JobRejected(reason, origin, "Leave the option out."))
+        else:
+            settings.doubt(f"Only some releases of this connector take `{key}`.", origin)
     if isinstance(value, Unknown):
         return Setting(Unknown(value.cause, value.place), origin)  # without its known parts
     if not (value.strip().isdecimal() and len(value) < 10 and int(value) > 0):

@@ -47,9 +47,9 @@ class SqlText:
 
     def option(self, key: Token, value: Token) -> Setting[str | Unknown]:
         """Only a value that the script fills in rests on the defaults behind the text."""
-        origin, place = self.origin(key, key.text), self.locate(value.start + 1, len(value.text))
-        quote = self.locate(value.start, 1)
-        written = place and quote and place.end_column - quote.end_column == len(value.text)
+        origin = self.origin(key, key.text)
+        first, last = self.locate(value.start, 1), self.locate(value.end, 1)
+        written = first and last and last.column - first.column == value.end - value.start
         assumptions = () if written else self.assumptions
         return Setting(self.value(value), origin._replace(assumptions=assumptions))
 
