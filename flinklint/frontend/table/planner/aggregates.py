@@ -3,24 +3,24 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from flinklint.frontend.table.join_conditions import JoinKind, JoinMethod, key_pairs
-from flinklint.frontend.table.planner.calcs import calc, narrowed, projected, unaliased
+from flinklint.frontend.table.join_conditions import JoinKind, JoinMethod
+from flinklint.frontend.table.planner.aggregate_pushdown import (
+    into_cross_join,
+    into_keyed_join,
+    of_single_rows,
+)
+from flinklint.frontend.table.planner.calcs import calc, projected, unaliased
 from flinklint.frontend.table.planner.keys import is_unique
-from flinklint.frontend.table.queries.steps import one_row
 from flinklint.frontend.table.relations import Aggregate, Calc, Join, Relation, Union
 from flinklint.frontend.table.scalars import (
     NULL,
-    Call,
     Literal,
     Ref,
     Scalar,
-    Scalars,
-    call,
     inline,
     operands_of,
     positions,
     refs,
-    shifted,
 )
 
 _EXTREMES = ("MIN", "MAX", "FIRST_VALUE", "LAST_VALUE")
@@ -61,89 +61,28 @@ def without_results_of_keys(aggregate: Aggregate, extremes: bool) -> Relation | 
 
 def without_needless_step(aggregate: Aggregate) -> Relation:
     """Groups of one row need no aggregate, and no Calc is kept just to reorder its input."""
+    unpicked = _without_picks(aggregate)
+    if len(unpicked.input.columns) == len(aggregate.input.columns):
+        aggregate = unpicked
+    if (results := of_single_rows(aggregate)) and is_unique(
+        aggregate.input, positions(*aggregate.keys)
+    ):
+        return calc(aggregate.input, results, aggregate.names, (), aggregate.origin)
+    join = unpicked.input
+    if isinstance(join, Join) and join.kind is JoinKind.INNER and unpicked.is_plain:
+        moved = (
+            into_keyed_join(unpicked, join) if join.conditions else into_cross_join(unpicked, join)
+        )
+        return moved or _with_keys_in_order(aggregate)
+    return _with_keys_in_order(aggregate)
+
+
+def _without_picks(aggregate: Aggregate) -> Aggregate:
+    """The aggregate right over the input of a Calc that only picks columns for it."""
     source = aggregate.input
     if isinstance(source, Calc) and _only_picks(source):
-        order = positions(*source.projections)
-        if len(order) == len(source.input.columns):
-            aggregate = aggregate.over(source.input, dict(enumerate(order)))
-    values = tuple(filter(None, map(_single_value, aggregate.calls)))
-    removable = aggregate.is_plain and aggregate.keys and len(values) == len(aggregate.calls)
-    if removable and is_unique(aggregate.input, positions(*aggregate.keys)):
-        return calc(aggregate.input, aggregate.keys + values, aggregate.names, (), aggregate.origin)
-    moved = _into_unique_join(aggregate, values) if removable else None
-    return moved or _into_cross_join(aggregate) or _with_keys_in_order(aggregate)
-
-
-def _into_unique_join(aggregate: Aggregate, values: Scalars) -> Relation | None:
-    """Where a group is one row of a join's unique side, the other side is made distinct instead.
-
-    `values` are what the calls give for one row.
-    """
-    source = aggregate.input
-    join, computed = (source.input, unaliased(source)) if isinstance(source, Calc) else (source, {})
-    extremes = all(operands_of(result, "MIN", "MAX") for result in aggregate.calls)
-    if not (isinstance(join, Join) and extremes):
-        return None
-    pairs, results = (
-        key_pairs(join.conditions, join.split),
-        inline(aggregate.keys + values, computed),
-    )
-    plain = join.kind is JoinKind.INNER and join.method is JoinMethod.REGULAR
-    if not (plain and pairs and len(pairs) == len(join.conditions)):
-        return None
-    for side, start in enumerate((0, join.split)):
-        own, other = join.inputs[side], join.inputs[1 - side]
-        keys = [pair[side] for pair in pairs]
-        grouped = set(refs(start + key for key in keys)) <= set(results[: len(aggregate.keys)])
-        if grouped and len(other.columns) == len(pairs) and is_unique(own, keys):
-            distinct = without_needless_step(Aggregate(aggregate.origin, [other], other.all))
-            joined = replace(join, inputs=[distinct, own] if side else [own, distinct])
-            conditions = source.conditions if isinstance(source, Calc) else ()
-            return calc(joined, results, aggregate.names, conditions, aggregate.origin)
-    return None
-
-
-def _into_cross_join(aggregate: Aggregate) -> Relation | None:
-    """Each side of a cross join is aggregated alone, and the totals are multiplied afterwards."""
-    source, origin = aggregate.input, aggregate.origin
-    join = source.input if isinstance(source, Calc) and _only_picks(source) else source
-    if not (isinstance(join, Join) and join.kind is JoinKind.INNER and aggregate.is_plain):
-        return None
-    if join is not source and isinstance(source, Calc):
-        aggregate = aggregate.over(join, dict(enumerate(positions(*source.projections))))
-    if join.conditions or join.as_of or not all(map(_can_be_split, aggregate.calls)):
-        return None
-    counts = not all(operands_of(result, "MIN", "MAX") for result in aggregate.calls)
-    sides, places = [], {}
-    for side, start in zip(join.inputs, (0, join.split), strict=True):
-        own = range(start, start + len(side.columns))
-        keys = [key for key in aggregate.keys if positions(key)[0] in own]
-        calls = [c for c in aggregate.calls if set(positions(c)) & set(own)] + [
-            Call("COUNT")
-        ] * counts
-        places |= {key: Ref(at) for at, key in enumerate(keys, sum(len(s.columns) for s in sides))}
-        labels = [f"$f{at}" for at, _ in enumerate(calls)]
-        grouped = Aggregate(
-            origin, [side], shifted(keys, -start), (), shifted(calls, -start), labels
-        )
-        needless = keys and is_unique(side, positions(*grouped.keys))
-        sides.append(
-            narrowed(side, grouped.reads)
-            if needless
-            else grouped
-            if keys or calls
-            else one_row(origin)
-        )
-    joined = replace(join, inputs=sides)
-    totals = (call("TOTAL", Literal(at), *joined.all) for at, _ in enumerate(aggregate.calls))
-    return calc(
-        joined, (*map(places.__getitem__, aggregate.keys), *totals), aggregate.names, (), origin
-    )
-
-
-def _can_be_split(result: Scalar) -> bool:
-    operands = operands_of(result, "COUNT", "SUM", "AVG", "MIN", "MAX")
-    return result == Call("COUNT") or (len(operands) == 1 and isinstance(operands[0], Ref))
+        return aggregate.over(source.input, dict(enumerate(positions(*source.projections))))
+    return aggregate
 
 
 def _with_keys_in_order(aggregate: Aggregate) -> Relation:
@@ -151,14 +90,6 @@ def _with_keys_in_order(aggregate: Aggregate) -> Relation:
     keys = refs(sorted(positions(*aggregate.keys)))
     results = refs(map(keys.index, aggregate.keys)) + aggregate.all[len(keys) :]
     return calc(replace(aggregate, keys=keys), results, aggregate.names, (), aggregate.origin)
-
-
-def _single_value(result: Scalar) -> Scalar | None:
-    """What an aggregate call gives for a group of one row, where the planner knows that."""
-    operands = operands_of(result, "SUM", "MIN", "MAX")
-    if len(operands) != 1:
-        return None
-    return (operands_of(operands[0], "DISTINCT") or operands)[0]
 
 
 def without_needless_input(aggregate: Aggregate, drops_joins: bool) -> Aggregate:
