@@ -2,9 +2,8 @@
 
 import textwrap
 
-from flinklint.frontend.script import read_script
-
 from flinklint.files import ProjectFiles
+from flinklint.frontend.script import read_script
 from flinklint.generator.configuration import Configuration
 from flinklint.generator.versions import FlinkVersion
 from flinklint.job import Deployment
