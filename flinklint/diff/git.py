@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from flinklint import limits
 from flinklint.errors import UsageError
-from flinklint.files import ProjectFiles, refuse_oversized
+from flinklint.files import refuse_oversized
+from flinklint.project.folders import PatchedFiles
 from flinklint.project.root import real_path
 
 _ABSENT, _LINK, _SUBMODULE = "000000", "120000", "160000"
@@ -34,7 +35,7 @@ class _Blob(NamedTuple):
         return content
 
 
-class RevisionFiles(ProjectFiles):
+class RevisionFiles(PatchedFiles):
     """The working tree, with each file that differs from a revision as it was there.
 
     Files that git ignores, such as local settings, are therefore the same in both.
@@ -43,7 +44,6 @@ class RevisionFiles(ProjectFiles):
     def __init__(self, root: Path, ref: str) -> None:
         super().__init__(root)
         self.changed: dict[Path, _Blob | None] = dict(_differences(root, _commit(root, ref)))
-        self.replaced = self.changed
         self._contents: dict[Path, bytes] = {}
         self._children: dict[Path, set[Path]] = {}
         for path in (path for path, blob in self.changed.items() if blob):

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
-from flinklint.project.folders import folders_of
+from flinklint.project.folders import Folders
 from flinklint.project.patterns import Patterns
 from flinklint.project.project import SETTINGS_FILES, Project
 
@@ -37,7 +37,7 @@ class _Filters(NamedTuple):
 class Discovery:
     def __init__(self, project: Project) -> None:
         self.project = project
-        self.folders = folders_of(project.files)
+        self.folders = Folders(project.files)
         self._filters: dict[str, _Filters] = {}
         self._listings: dict[Path, Listing] = {}
 

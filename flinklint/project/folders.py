@@ -1,49 +1,59 @@
-"""Listing and reading thousands of files. Paths are plain strings here: a Path costs more to make
-than a small file does to read."""
+"""Listing and reading thousands of files.
+
+Paths are plain strings here: a Path costs more to make than a small file does to read.
+"""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from flinklint import limits
-from flinklint.files import ProjectFiles
+from flinklint.files import OverlaidFiles, ProjectFiles
 
 _FIRST_READ = 2**16
 _READ_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 
+class PatchedFiles(ProjectFiles):
+    """Files that are as on disk, but for those in `changed`."""
+
+    changed: Collection[Path]
+
+
+def _replaced(files: ProjectFiles) -> Collection[Path]:
+    if isinstance(files, OverlaidFiles):
+        return {*files.contents, *_replaced(files.base)}
+    return files.changed if isinstance(files, PatchedFiles) else ()
+
+
 class Folders:
-    """Works on any set of files, such as a git revision. Both methods may raise OSError."""
+    """Goes straight to the disk, but for what a revision or an edit replaces. May raise OSError."""
 
     def __init__(self, files: ProjectFiles) -> None:
-        self.files = files
+        self._files = files
+        self._replaced = {str(up) for path in _replaced(files) for up in (path, *path.parents)}
 
     def entries(self, folder: str) -> Iterator[tuple[str, bool]]:
-        """The names of a folder's files and folders, each with whether it is a folder."""
-        for child in self.files.children(Path(folder)):
-            if self.files.is_file(child):
-                yield child.name, False
-            elif self.files.is_dir(child) and not child.is_symlink():
-                yield child.name, True
-
-    def content(self, path: str) -> bytes:
-        return self.files.read(Path(path))
-
-
-class DiskFolders(Folders):
-    """Links to folders are not followed, so there are no loops."""
-
-    def entries(self, folder: str) -> Iterator[tuple[str, bool]]:
+        """Each name, with whether it is a folder. Links to folders are left out: they can loop."""
+        if folder in self._replaced:
+            for child in self._files.children(Path(folder)):
+                if self._is_file(child):
+                    yield child.name, False
+                elif self._files.is_dir(child) and not child.is_symlink():
+                    yield child.name, True
+            return
         with os.scandir(folder) as listing:
             for entry in listing:
                 if entry.is_file(follow_symlinks=False):
                     yield entry.name, False
                 elif entry.is_dir(follow_symlinks=False):
                     yield entry.name, True
-                elif entry.is_symlink() and self._leads_to_a_file(entry.path):
+                elif entry.is_symlink() and self._is_file(Path(entry.path)):
                     yield entry.name, False
 
     def content(self, path: str) -> bytes:
+        if path in self._replaced:
+            return self._files.read(Path(path))
         descriptor = os.open(path, _READ_FLAGS)
         try:
             content = os.read(descriptor, _FIRST_READ)
@@ -53,12 +63,8 @@ class DiskFolders(Folders):
         finally:
             os.close(descriptor)
 
-    def _leads_to_a_file(self, link: str) -> bool:
+    def _is_file(self, path: Path) -> bool:
         try:
-            return self.files.is_file(Path(link))
+            return self._files.is_file(path)
         except OSError:
             return False
-
-
-def folders_of(files: ProjectFiles) -> Folders:
-    return DiskFolders(files) if type(files) is ProjectFiles else Folders(files)

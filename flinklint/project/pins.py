@@ -7,7 +7,7 @@ from pathlib import Path
 
 from flinklint.files import ProjectFiles
 from flinklint.generator.versions import NEWEST, SUPPORTED, FlinkVersion
-from flinklint.project.folders import folders_of
+from flinklint.project.folders import Folders
 from flinklint.project.layers import cluster_origin
 from flinklint.provenance.origin import Setting
 from flinklint.provenance.place import Place
@@ -55,7 +55,7 @@ def pin_in(folder: Path, files: ProjectFiles) -> Setting[FlinkVersion] | None:
 def _candidates(folder: Path, files: ProjectFiles) -> tuple[list[Path], list[Path]]:
     """The files that may hold a pin, and the folders that may hold such files."""
     try:
-        entries = sorted(folders_of(files).entries(str(folder)))
+        entries = sorted(Folders(files).entries(str(folder)))
     except OSError:
         entries = []
     return (
