@@ -87,7 +87,7 @@ def _what_was_found(report: Report, style: Style) -> str:
 
 def _fixes_on_offer(findings: Sequence[Finding]) -> str:
     fixes = [finding.fix for finding in findings if finding.fix]
-    unsafe = sum(1 for fix in fixes if fix.changes_results or fix.moved_state)
+    unsafe = sum(1 for fix in fixes if fix.changes_results or fix.moved_state != ())
     counts = {"--fix": len(fixes) - unsafe, "--unsafe-fixes": unsafe}
     offers = [f"{count} with `{options}`" for options, count in counts.items() if count]
     return f"Fixable: {', '.join(offers)}." if offers else ""

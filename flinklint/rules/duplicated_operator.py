@@ -74,7 +74,7 @@ def _duplicated(
         fix = advice(Action.REMOVE, forwards[0])
     elif meetings := [same for same in grouped(edges, lambda e: e.target) if len(same) > 1]:
         causes = [(e.union or e.target.origin, "reads the stream twice") for e in meetings[0]]
-        remedy = f"Call `.start_new_chain()` on {title(parts[-1])}, so that it is not fused."
+        remedy = "Call `.start_new_chain()` on the last operator before the streams meet."
         fix = advice(Action.APPEND, parts[-1].origin, "start_new_chain()")
     else:
         causes = [(origin, "fuses the operators so far for good") for origin in plans]

@@ -6,7 +6,7 @@ from typing import TypeAlias, TypeVar
 from flinklint.edits import Action, CallEdit
 from flinklint.findings import Finding, Fix, Label, Level
 from flinklint.generator.parallelism import P
-from flinklint.generator.stream_graph import StreamNode
+from flinklint.generator.stream_graph import StreamEdge, StreamNode
 from flinklint.job import Job
 from flinklint.provenance.origin import Assumption, Origin, Setting
 from flinklint.provenance.place import Place
@@ -24,6 +24,10 @@ class Advice(Fix):
 
 def advice(action: Action, origin: Origin, call: str = "") -> Advice | None:
     return Advice((CallEdit(action, origin.place, call),)) if origin.place else None
+
+
+def unions(edges: Iterable[StreamEdge]) -> list[Mark]:
+    return [(edge.union, "the streams meet here") for edge in edges if edge.union]
 
 
 def report(

@@ -32,7 +32,7 @@ On unknown values that have no bearing on the graph, such as a broker's address.
 from collections.abc import Iterable, Sequence
 
 from flinklint.findings import Finding, Label, Level
-from flinklint.job import Gap, Job
+from flinklint.job import Gap, Job, JobFile
 from flinklint.provenance.place import Place
 from flinklint.rules.evidence import grouped
 
@@ -42,6 +42,10 @@ NAME = "incomplete-analysis"
 def check(job: Job) -> list[Finding]:
     found = findings(job.gaps, Level.NOTE, job.origin.place or Place.at(job.path))
     return [each._replace(jobs=(job.path,)) for each in found]
+
+
+def check_file(job_file: JobFile) -> list[Finding]:
+    return findings(job_file.failures, Level.WARNING, Place.at(job_file.path))
 
 
 def findings(gaps: Iterable[Gap], level: Level, fallback: Place) -> list[Finding]:

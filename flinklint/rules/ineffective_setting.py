@@ -7,6 +7,7 @@
   `partition_custom`, is forgotten by fusion in BATCH mode, or is overridden by the `TableConfig`.
 - A parallelism, slot sharing group or `disable_chaining()` after a Python timestamp assigner, which
   reaches only the last of its three operators.
+- A uid or slot sharing group after `read_text_file`, which misses the source before the reader.
 - A max parallelism on an operator that does not head its chain.
 - A partitioner straight before `key_by` or another partitioner.
 - `disable_chaining()` on a broadcast-state operator.
@@ -40,25 +41,28 @@ from flinklint.generator.parallelism import UNDECIDED, derived_max_parallelism
 from flinklint.generator.partitioners import Partitioner
 from flinklint.generator.stream_graph import StreamEdge, StreamNode
 from flinklint.job import Event, Job
-from flinklint.provenance.origin import Setting
+from flinklint.provenance.origin import Origin, Setting
 from flinklint.provenance.unknown import same
 from flinklint.rules.evidence import Mark, advice, grouped, report
-from flinklint.rules.steps import dropped_uids, is_hidden, is_own
+from flinklint.rules.kept_state import ids_for_uid_hash
+from flinklint.rules.steps import dropped_uids, is_hidden, is_own, reader_behind
 from flinklint.rules.wording import code, hops, sentence, title
 
 NAME = "ineffective-setting"
 
 
 def check(job: Job) -> Iterator[Finding]:
+    yield from _uids_lost_in_fusion(job)
     for node in job.graph.stream_graph.nodes:
         if len(node.parts) > 1:
-            yield from _uid_lost_in_fusion(job, node)
             yield from _slot_group_lost_in_fusion(job, node)
             yield from _parallelism_lost_in_fusion(job, node)
         if is_hidden(node):
             yield from _missed_by_print(job, node)
             yield from _missed_by_assigner(job, node)
             yield from _missed_by_side_output(job, node)
+        if reader := reader_behind(node):
+            yield from _missed_by_file_source(job, node, reader)
         yield from _overwritten_by_alignment(job, node)
         yield from _max_parallelism_inside_chain(job, node)
         yield from _chaining_of_broadcast_state(job, node)
@@ -66,17 +70,23 @@ def check(job: Job) -> Iterator[Finding]:
     yield from _overridden_by_table_config(job)
 
 
-def _uid_lost_in_fusion(job: Job, node: StreamNode) -> Iterator[Finding]:
-    if job.graph.stream_graph.batch or not (uids := dropped_uids(node)):
-        return
+def _uids_lost_in_fusion(job: Job) -> Iterator[Finding]:
+    graph = job.graph.stream_graph
+    if not graph.batch and (nodes := [node for node in graph.nodes if dropped_uids(node)]):
+        old_ids = ids_for_uid_hash(job.graph)
+        yield from (_uid_lost_in_fusion(job, node, old_ids.get(node)) for node in nodes)
+
+
+def _uid_lost_in_fusion(job: Job, node: StreamNode, old_id: str | None) -> Finding:
+    uids = dropped_uids(node)
     head, place = node.parts[0], uids[0].origin.place
     remedy = f"Move the uid to {title(head)}."
-    if old_id := job.graph.operators[node].id:
+    if old_id:
         remedy = (
-            f'On a live job, move the uid to {title(head)} and add `.set_uid_hash("{old_id}")`. '
-            "Otherwise just move it."
+            f'On a live job, give {title(head)} this uid and `.set_uid_hash("{old_id}")`, which '
+            "keeps its state. On a new job just move the uid."
         )
-    yield _warning(
+    return _warning(
         job,
         node,
         f"This uid is dropped: PyFlink fuses its operator into {title(head)}, which has none.",
@@ -116,7 +126,7 @@ def _parallelism_lost_in_fusion(job: Job, node: StreamNode) -> Iterator[Finding]
             "In BATCH mode a fused operator forgets that its parallelism was set.",
             [*((pin.origin, "dropped") for pin in pins), (node.parts[-1].origin, "fuses with it")],
             f"The scheduler picks a parallelism for {title(node)} instead of {pins[0].value}.",
-            f"Call `.start_new_chain()` on {title(node.parts[1])}, so that it is not fused.",
+            "Call `.start_new_chain()` on the next operator, so that the two are not fused.",
         )
 
 
@@ -141,7 +151,10 @@ def _missed_by_print(job: Job, node: StreamNode) -> Iterator[Finding]:
         return
     sink, edges = node.out_edges[0].target, [*node.in_edges, *node.out_edges]
     if is_own(sink.parallelism) and all(map(_is_uneven, edges)):
-        typed = f"map(str, Types.STRING()).set_parallelism({sink.parallelism.value})"
+        width = sink.parallelism.value
+        typed = f"map(str, Types.STRING()).set_parallelism({width})"
+        if edges[0].source.parallelism.value != width:
+            typed = f"rebalance().{typed}"
         yield _warning(
             job,
             sink,
@@ -176,6 +189,24 @@ def _missed_by_side_output(job: Job, node: StreamNode) -> Iterator[Finding]:
     pinned = node.origin.label == "get_side_output" and is_own(node.parallelism)
     if pinned and all(map(_is_uneven, (*node.in_edges, *node.out_edges))):
         yield _on_hidden_operator(job, node, node.parallelism)
+
+
+def _missed_by_file_source(job: Job, source: StreamNode, reader: StreamNode) -> Iterator[Finding]:
+    losses: list[tuple[Origin, str]] = []
+    if reader.uid and job.graph.checkpointing.enabled:
+        losses.append((reader.uid.origin, "Which files were read is saved under a generated ID."))
+    if same(reader.slot_group.value, source.slot_group.value) is False:
+        losses.append((reader.slot_group.origin, "The source needs a slot in `default`."))
+    for origin, cost in losses:
+        yield _warning(
+            job,
+            source,
+            f"{code(origin.label)} reaches only the reader of {code(source.origin.label)}, and not "
+            "the source that lists the files.",
+            [(origin, "misses the source"), (source.origin, "adds both")],
+            cost,
+            "Use a `FileSource` with `from_source`, which is one operator.",
+        )
 
 
 def _on_hidden_operator(job: Job, node: StreamNode, setting: Setting[object]) -> Finding:
@@ -225,7 +256,8 @@ def _chaining_of_broadcast_state(job: Job, node: StreamNode) -> Iterator[Finding
             "A broadcast-state operator ignores `disable_chaining()`.",
             [(origin, "ignored"), (node.origin, "holds broadcast state")],
             f"It still shares a task with {title(chained[0])}.",
-            "Call `.start_new_chain()` on the next operator instead.",
+            "Remove it, and call `.start_new_chain()` on the next operator, or "
+            "`.disable_chaining()` if that is a sink.",
         )
 
 

@@ -28,16 +28,27 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from flinklint.findings import Finding, Level
-from flinklint.generator import options
 from flinklint.generator.job_graph import JobVertex
+from flinklint.generator.options import SCHEDULER_MODE
 from flinklint.generator.rejection import JobRejected
-from flinklint.job import Job
+from flinklint.job import Job, JobFile
 from flinklint.provenance.place import Place
 from flinklint.rules.evidence import labelled, report
 from flinklint.rules.steps import is_own
+from flinklint.rules.variants import Variant, merge_variants
 from flinklint.rules.wording import sentence, title
 
 NAME = "job-rejected"
+
+
+def check_file(job_file: JobFile) -> list[Finding]:
+    """The jobs that were built count as variants too, so that a rejection names its condition."""
+    rejected = [
+        (Variant(conditions), [finding(error, job_file.path)])
+        for error, conditions in job_file.rejections
+    ]
+    built = ((Variant(job.conditions, job.position), []) for job in job_file.jobs)
+    return merge_variants([*rejected, *built])
 
 
 def finding(error: JobRejected, path: Path) -> Finding:
@@ -61,7 +72,7 @@ def finding(error: JobRejected, path: Path) -> Finding:
 def check(job: Job) -> Iterator[Finding]:
     """What the client accepts and only the cluster refuses."""
     # Reactive mode ignores the parallelism that a job asks for.
-    if job.graph.stream_graph.configuration.raw(options.SCHEDULER_MODE.key):
+    if job.graph.stream_graph.configuration.raw(SCHEDULER_MODE.key):
         return
     for vertex in job.graph.vertices:
         yield from _above_max_parallelism(job, vertex)

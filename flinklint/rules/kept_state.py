@@ -5,6 +5,7 @@ from flinklint.generator.operators import Trait
 from flinklint.generator.stream_graph import StreamNode
 from flinklint.job import JobFile
 from flinklint.rules.reach import downstream
+from flinklint.rules.restoring import assign_states, takes_uid_hash
 from flinklint.rules.steps import script_order, steps
 
 
@@ -40,9 +41,18 @@ def ids_resting_on_default_parallelism(graph: JobGraph) -> set[StreamNode]:
     return downstream(heads, lambda edge: edge.target.uid is None)
 
 
-def _moved(old: JobGraph, new: JobGraph) -> list[str] | None:
-    from flinklint.rules.restoring import assign_states
+def ids_for_uid_hash(graph: JobGraph) -> dict[StreamNode, str]:
+    """The generated IDs that are certain, and with which `set_uid_hash` carries all state over."""
+    resting = ids_resting_on_default_parallelism(graph)
+    return {
+        node: operator.id
+        for node, operator in graph.operators.items()
+        if operator.id and not (node in resting or node.uid_hash)
+        if takes_uid_hash(steps(node)[0].traits)
+    }
 
+
+def _moved(old: JobGraph, new: JobGraph) -> list[str] | None:
     saved, restored = _with_state(old), _with_state(new)
     if [steps(each.node)[0].name for each in saved] != [steps(e.node)[0].name for e in restored]:
         return None
@@ -50,11 +60,7 @@ def _moved(old: JobGraph, new: JobGraph) -> list[str] | None:
     doubtful = ids_resting_on_default_parallelism(old) | ids_resting_on_default_parallelism(new)
     moved, certain = [], True
     for before, after in zip(saved, restored, strict=True):
-        if (
-            before.node.uid
-            and after.node.uid
-            and str(before.node.uid.value) == str(after.node.uid.value)
-        ):
+        if _keeps_uid(before.node, after.node):
             continue
         if before.id is None or after.id is None:
             certain = False
@@ -63,6 +69,11 @@ def _moved(old: JobGraph, new: JobGraph) -> list[str] | None:
         elif before.node in doubtful or after.node in doubtful:
             certain = False
     return moved if moved or certain else None
+
+
+def _keeps_uid(before: StreamNode, after: StreamNode) -> bool:
+    """Compared as text, because each build has unknowns of its own."""
+    return bool(before.uid and after.uid and str(before.uid.value) == str(after.uid.value))
 
 
 def _with_state(graph: JobGraph) -> list[StreamConfig]:

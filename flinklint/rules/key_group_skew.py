@@ -101,10 +101,14 @@ def _skew(job: Job, vertices: Sequence[JobVertex], width: int, key_groups: int) 
         NAME,
         Level.WARNING,
         f"The {width} subtasks of {title(heads[0])} share {key_groups} key groups unevenly.",
-        [*marks, *((head.origin, "keyed") for head in heads)],
+        [
+            *marks,
+            *((head.origin, "keyed") for head in heads),
+            *((edge.partitioner.origin, "hashes the keys") for edge in heads[0].in_edges),
+        ],
         cost=f"The busiest hold {counted(busiest, 'key group')} and others {busiest - 1}: "
         f"{busiest * width / key_groups:.2f} times the mean load.",
-        remedy=f"Use parallelism {nearest}, the nearest that divides {key_groups}.",
+        remedy=f"Use parallelism {nearest}, the nearest at which all hold equally many.",
         fix=advice(Action.REPLACE, chosen, f"set_parallelism({nearest})") if by_call else None,
         operators=heads,
     )

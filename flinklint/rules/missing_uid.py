@@ -28,6 +28,7 @@ events.key_by(lambda event: event.user).process(Total()).uid("total").print()
 On stateless operators, `print`, the operators of SQL queries, and in BATCH mode.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 
 from flinklint.edits import Action, CallEdit
@@ -37,10 +38,9 @@ from flinklint.generator.stream_graph import StreamNode
 from flinklint.job import Job
 from flinklint.rules.checkpointed import as_state_matters
 from flinklint.rules.evidence import Mark, grouped, report
-from flinklint.rules.kept_state import ids_resting_on_default_parallelism
+from flinklint.rules.kept_state import ids_for_uid_hash, ids_resting_on_default_parallelism
 from flinklint.rules.reach import having, upstream
-from flinklint.rules.restoring import takes_uid_hash
-from flinklint.rules.steps import dropped_uids, script_order, steps
+from flinklint.rules.steps import dropped_uids, reader_behind, script_order, steps
 from flinklint.rules.wording import sentence, title
 
 NAME = "missing-uid"
@@ -71,21 +71,15 @@ class _UidEdits:
     def __init__(
         self, job: Job, unnamed: Sequence[StreamNode], by_call: Sequence[Sequence[StreamNode]]
     ) -> None:
-        self.job = job
         self.resting = ids_resting_on_default_parallelism(job.graph)
+        self.old_ids = ids_for_uid_hash(job.graph)
         # One literal cannot name the operators of several calls of a helper.
         heads = [nodes[0] for nodes in by_call if len({steps(node)[0] for node in nodes}) == 1]
-        self.uids = dict(_fresh_uids(job, [head for head in heads if _takes_uid(head)]))
-        stuck = [node for node in unnamed if not (node in self.uids and self.old_id(node))]
+        self.uids = dict(_fresh_uids(job, [head for head in heads if not reader_behind(head)]))
+        stuck = [node for node in unnamed if not (node in self.uids and node in self.old_ids)]
         self.blocked = upstream(stuck, lambda edge: edge.source.uid is None)
         self.safe = self._fix([node for node in self.uids if node not in self.blocked])
         self.whole = self._fix(list(self.uids))
-
-    def old_id(self, node: StreamNode) -> str | None:
-        """The ID to give to `set_uid_hash`, where that would carry all of the state over."""
-        if node in self.resting or node.uid_hash or not takes_uid_hash(steps(node)[0].traits):
-            return None
-        return self.job.graph.operators[node].id
 
     def fix_for(self, node: StreamNode) -> Fix | None:
         if node not in self.uids:
@@ -94,7 +88,7 @@ class _UidEdits:
 
     def calls(self, node: StreamNode) -> list[str]:
         uid = f'uid("{self.uids.get(node, "...")}")'
-        return [uid, f'set_uid_hash("{old}")'] if (old := self.old_id(node)) else [uid]
+        return [uid, f'set_uid_hash("{old}")'] if (old := self.old_ids.get(node)) else [uid]
 
     def _fix(self, nodes: Sequence[StreamNode]) -> Fix | None:
         edits = [
@@ -106,19 +100,13 @@ class _UidEdits:
         return Fix(tuple(edits)) if edits else None
 
 
-def _takes_uid(node: StreamNode) -> bool:
-    """`read_text_file` returns its reader, so no call reaches the monitor before that."""
-    later_parts = (edge.target for edge in node.out_edges if Trait.INTERNAL in edge.target.traits)
-    return Trait.SOURCE not in node.traits or not any(later_parts)
-
-
 def _fresh_uids(job: Job, nodes: Sequence[StreamNode]) -> Iterator[tuple[StreamNode, str]]:
     all_steps = (step for node in job.graph.stream_graph.nodes for step in steps(node))
     taken = {step.uid.value for step in all_steps if step.uid}
     numbers: dict[str, int] = {}
     for node in nodes:
-        letters = (c if c.isascii() and c.isalnum() else " " for c in steps(node)[0].name.lower())
-        uid = stem = "-".join("".join(letters).split()) or "operator"
+        words = re.findall(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])", steps(node)[0].name)
+        uid = stem = "-".join(words).lower() or "operator"
         while uid in taken:
             numbers[stem] = numbers.get(stem, 1) + 1
             uid = f"{stem}-{numbers[stem]}"
@@ -133,13 +121,16 @@ def _missing(job: Job, nodes: Sequence[StreamNode], edits: _UidEdits) -> Finding
         cost += " Its ID even depends on `-p`: pass flinklint that of the live job to get it."
     marks: list[Mark] = [(node.origin, "holds state")]
     marks += [(uid.origin, "dropped by fusion") for uid in dropped_uids(node)]
+    if (reader := reader_behind(node)) and reader.uid:
+        marks.append((reader.uid.origin, "on the reader"))
     fix, calls = edits.fix_for(node), edits.calls(node)
     others = "uids that can keep their ID" if fix is edits.safe else "missing uids"
     along = f", along with the other {others}" if fix and len(fix.edits) > len(calls) else ""
     remedy = f"Add `.{'.'.join(calls)}`{along}."
-    if not _takes_uid(node):
+    if not job.graph.checkpointing.enabled:  # a note, whose edit is not tried
+        remedy = "Add uids before the first savepoint: adding one moves the ID too."
+    elif reader:
         remedy = "A uid reaches only its reader: use a `FileSource` with `from_source` instead."
-        marks += [(e.target.uid.origin, "on the reader") for e in node.out_edges if e.target.uid]
     return report(
         job,
         NAME,

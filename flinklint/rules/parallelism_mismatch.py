@@ -5,11 +5,11 @@ Warnings, for an implicit rebalance in mid-stream:
 - an operator with its own `set_parallelism` whose neighbours keep the default;
 - a step left at the default between two that are pinned;
 - `env.set_parallelism` called after operators exist, which keep the earlier value;
-- a forward edge that Flink accepts only if the cluster's default has one particular value.
+- a forward edge that PyFlink adds, and Flink accepts for only one value of the cluster's default.
 
 Notes:
-- a source or sink with a parallelism of its own, such as `scan.parallelism` or `sink.parallelism`,
-  together with the operators next to it that share it;
+- a source or sink with a parallelism of its own, such as `scan.parallelism` or `sink.parallelism`;
+- a `forward()` that Flink accepts for only one value of the cluster's default;
 - a pinned control stream, which is only broadcast afterwards;
 - in a dump that cannot show who asked, a single change of parallelism.
 
@@ -39,13 +39,14 @@ from flinklint.edits import Action, CallEdit
 from flinklint.findings import Finding, Fix, Level
 from flinklint.generator.breaks import Cause
 from flinklint.generator.operators import Trait
+from flinklint.generator.parallelism import Parallelism
 from flinklint.generator.stream_graph import StreamEdge, StreamNode
 from flinklint.job import Job
 from flinklint.provenance.origin import Authority
 from flinklint.provenance.unknown import same
-from flinklint.rules.evidence import Mark, grouped, report
+from flinklint.rules.evidence import Advice, Mark, advice, grouped, report, unions
 from flinklint.rules.reach import having, upstream
-from flinklint.rules.steps import Step, is_own, steps
+from flinklint.rules.steps import Step, is_own, script_order, steps
 from flinklint.rules.stretches import Stretch, blame_rebalances, is_forced
 from flinklint.rules.wording import code, counted, hops, joined, sentence, title
 
@@ -84,11 +85,10 @@ class _Rebalances:
         if any(edge.partitioner.origin.authority is Authority.DUMP for edge in edges):
             mid_stream = bool(before and after)  # a single change may well have been asked for
         else:
-            mid_stream = bool(
-                (before and not stretch.has_sink) or (after and not stretch.has_source)
-            )
+            mid_stream = any(stretch.is_inner(node) for node in inside & set(_ends(edges)))
         width = stretch.parallelism.value
-        pinned = next((step for step in stretch.steps if _is_written(step)), stretch.nodes[0])
+        written = sorted(filter(_is_written, stretch.steps), key=_is_connector)
+        pinned = written[0] if written else stretch.nodes[0]
         remedy = f"Use one parallelism or, if the change is meant, {_say_rebalance(edges)}."
         if all(Trait.PLANNED in edge.target.traits & edge.source.traits for edge in edges):
             option = "scan.parallelism" if stretch.has_source else "sink.parallelism"
@@ -97,7 +97,11 @@ class _Rebalances:
             Level.WARNING if mid_stream else Level.NOTE,
             f"{title(pinned)} runs at parallelism {width} next to "
             f"{_widths([*before, *after])}, so Flink rebalances the stream.",
-            [*_pins(stretch.steps), (pinned.origin, f"runs at {width}"), *_targets(edges)],
+            [
+                *_pins([pinned, *stretch.steps]),
+                (pinned.origin, f"runs at {width}"),
+                *_targets(edges),
+            ],
             edges,
             remedy,
             _fix(_explicit_rebalances(edges)),
@@ -105,20 +109,28 @@ class _Rebalances:
 
     def around_stranded(self, stretch: Stretch, edges: Sequence[StreamEdge]) -> Finding:
         inside, width = set(stretch.nodes), stretch.before[0].parallelism.value
-        outer = [edge for edge in edges if not inside & {edge.source, edge.target}]
+
+        def aligned(node: StreamNode) -> Parallelism:
+            return width if node in inside else node.parallelism.value
+
+        left = [edge for edge in edges if aligned(edge.source) != aligned(edge.target)]
         # Each call makes its hidden operators first, so a setting reaches its last step.
         calls = dict.fromkeys(step.origin.place for step in stretch.steps)
-        aligned = [CallEdit(Action.APPEND, at, f"set_parallelism({width})") for at in calls if at]
+        edits = [CallEdit(Action.APPEND, at, f"set_parallelism({width})") for at in calls if at]
         pins = [steps(node)[-1] for node in stretch.before] + [*stretch.after]
         remedy = f"Call `.set_parallelism({width})` on it too"
+        if any(map(_is_out_of_reach, stretch.steps)):
+            remedy = (
+                f"No call reaches a Python timestamp assigner: use `env.set_parallelism({width})`"
+            )
         return self._report(
             Level.WARNING,
             f"{title(stretch.nodes[0])} keeps the default parallelism {stretch.parallelism.value} "
             f"between operators pinned to {_widths([*stretch.before, *stretch.after])}.",
             [*((step.origin, "keeps the default") for step in stretch.steps), *_pins(pins)],
             edges,
-            f"{remedy}, and {_say_rebalance(outer)}." if outer else f"{remedy}.",
-            _fix([*aligned, *_explicit_rebalances(outer)] if isinstance(width, int) else []),
+            f"{remedy}, and {_say_rebalance(left)}." if left else f"{remedy}.",
+            _fix([*edits, *_explicit_rebalances(left)]) if isinstance(width, int) else None,
         )
 
     def between_defaults(self, edges: Sequence[StreamEdge]) -> Finding:
@@ -140,7 +152,8 @@ class _Rebalances:
             f"The parallelism is set to {new.value} after {title(earlier)} was made, which "
             f"keeps {old.value}."
         )
-        return self._report(Level.WARNING, message, marks, edges, _SET_IT_FIRST)
+        fix = _set_first(self.job, new.value)
+        return self._report(Level.WARNING, message, marks, edges, _SET_IT_FIRST, fix)
 
     def _report(
         self,
@@ -151,7 +164,7 @@ class _Rebalances:
         remedy: str,
         fix: Fix | None = None,
     ) -> Finding:
-        ends = [node for edge in edges for node in (edge.target, edge.source)]
+        ends = _ends(edges)
         cost = f"{hops(len(edges))} for every record."
         spread_out = (edge.target for edge in edges if edge.target.parallelism.value != 1)
         if not self.feeds_keyed_state.isdisjoint(spread_out):
@@ -191,9 +204,18 @@ def _environment_set_last(job: Job) -> Iterator[Finding]:
         [(default.origin, "too late"), (missed[0].origin, f"runs at {kept.value}")],
         cost=f"The job runs {counted(len(missed), 'operator')} at {_widths(missed)} instead.",
         remedy=_SET_IT_FIRST,
+        fix=_set_first(job, default.value),
         operators=missed,
         premises=[default, kept],
     )
+
+
+def _set_first(job: Job, width: Parallelism) -> Advice | None:
+    """`env.set_parallelism(n).from_source(...)` builds the same job as moving the call up."""
+    first = min(job.graph.stream_graph.nodes, key=script_order)
+    if not (isinstance(width, int) and _is_call(first)):
+        return None
+    return advice(Action.PREPEND, first.origin, f"set_parallelism({width})")
 
 
 def _forward_rests_on_default(job: Job) -> Iterator[Finding]:
@@ -209,10 +231,10 @@ def _forward_rests_on_default(job: Job) -> Iterator[Finding]:
         yield report(
             job,
             NAME,
-            Level.WARNING,
+            Level.NOTE if is_own(edge.partitioner) else Level.WARNING,
             f"{code(call.label)} forwards records from parallelism {ends[0].parallelism.value} to "
             f"{ends[1].parallelism.value}, which Flink accepts only if the two are equal.",
-            [(call, "a forward edge"), *_pins(ends), *_targets([edge])],
+            [(call, "a forward edge"), *_pins(ends), *_targets([edge]), *unions([edge])],
             cost="With any other default parallelism the job does not start.",
             remedy="Give both sides one parallelism, or put a `map` or `rebalance()` in between.",
             operators=ends,
@@ -222,6 +244,18 @@ def _forward_rests_on_default(job: Job) -> Iterator[Finding]:
 
 def _is_written(step: Step) -> bool:
     return Trait.HIDDEN not in step.traits and is_own(step.parallelism)
+
+
+def _is_out_of_reach(step: Step) -> bool:
+    return Trait.HIDDEN in step.traits and step.origin.label == "assign_timestamps_and_watermarks"
+
+
+def _is_connector(step: Step) -> bool:
+    return bool(step.traits & (Trait.SOURCE | Trait.SINK))
+
+
+def _ends(edges: Iterable[StreamEdge]) -> list[StreamNode]:
+    return [node for edge in edges for node in (edge.target, edge.source)]
 
 
 def _widths(nodes: Iterable[StreamNode]) -> str:
@@ -238,24 +272,47 @@ def _targets(edges: Iterable[StreamEdge]) -> list[Mark]:
 
 
 def _say_rebalance(edges: Iterable[StreamEdge]) -> str:
-    targets = (edge.target for edge in edges)
-    calls = joined(code(node.origin.label) if _is_call(node) else title(node) for node in targets)
-    return f"call `.rebalance()` before {calls}"
+    spots = grouped(map(_where_to_rebalance, edges), lambda spot: spot[0])
+    where = joined(f"{same[0][0]} {joined(what for _, what in same)}" for same in spots)
+    return f"call `.rebalance()` {where}"
+
+
+def _where_to_rebalance(edge: StreamEdge) -> tuple[str, str]:
+    """A preposition and a call. Not every edge has a stream of the script's just before its end."""
+    source, target = edge.source, edge.target
+    if not _is_call(target):
+        return "before", title(target)
+    if edge.output_tag is not None:
+        return "after", f"`get_side_output(...).set_parallelism({source.parallelism.value})`"
+    if Trait.PRINT in target.traits and steps(source)[-1].origin == target.origin:
+        return "between", "a `map(str, Types.STRING())` and `print`, which then needs no `Map`"
+    return "on the inputs of" if edge.input_number else "before", code(target.origin.label)
 
 
 def _is_call(node: StreamNode) -> bool:
     return bool(node.parts and node.origin.label) and Trait.PLANNED not in node.traits
 
 
-def _explicit_rebalances(edges: Iterable[StreamEdge]) -> list[CallEdit]:
-    """Only where the call reads one plain stream, so that `rebalance()` touches no other edge."""
-    return [
-        CallEdit(Action.PREPEND, target.origin.place, "rebalance()")
-        for edge in edges
-        if len((target := edge.target).in_edges) == 1 and edge.output_tag is None
-        if target.origin.place and _is_call(target)
-    ]
+def _explicit_rebalances(edges: Iterable[StreamEdge]) -> Iterator[CallEdit]:
+    """At whichever end of an edge `rebalance()` touches no other edge."""
+    for edge in edges:
+        source, target = edge.source, edge.target
+        if edge.output_tag is not None or not _is_call(target):
+            continue
+        if len(target.in_edges) == 1:
+            action, call = Action.PREPEND, target.origin
+        elif len(source.out_edges) == 1:
+            last = steps(source)[-1]
+            action, call = (
+                Action.APPEND,
+                (last.parallelism if is_own(last.parallelism) else last).origin,
+            )
+        else:
+            continue
+        if call.place:
+            yield CallEdit(action, call.place, "rebalance()")
 
 
-def _fix(edits: Sequence[CallEdit]) -> Fix | None:
-    return Fix(tuple(dict.fromkeys(edits))) if edits else None
+def _fix(edits: Iterable[CallEdit]) -> Fix | None:
+    distinct = tuple(dict.fromkeys(edits))
+    return Fix(distinct) if distinct else None

@@ -1,14 +1,16 @@
 """Every rule by name. A rule's file is loaded only when it is run or explained."""
 
-from collections.abc import Callable, Iterable
 from enum import Enum
 from importlib import import_module
 from types import ModuleType
 from typing import NamedTuple
 
-from flinklint.findings import Finding, Level
-from flinklint.job import Job
+from flinklint.findings import Finding, Label, Level
+from flinklint.job import Job, JobFile
+from flinklint.provenance.place import Place
 from flinklint.rules.manual import Manual
+
+REPORT_THE_CRASH = "That is a fault in flinklint: please report it."
 
 
 class Topic(Enum):
@@ -21,7 +23,8 @@ class Topic(Enum):
 class Rule(NamedTuple):
     """`level` is that of the rule's usual finding, and `fixable` says whether `--fix` knows it.
 
-    A rule that is not `on_graphs` has its findings made where their facts arise.
+    Its file defines `check(job)`, `check_file(job_file)` for what no single job shows, or both. A
+    rule that is not `on_graphs` has neither: its findings are made where their facts arise.
     """
 
     name: str
@@ -35,8 +38,21 @@ class Rule(NamedTuple):
         return Manual(self._module.__doc__ or "")
 
     def check(self, job: Job) -> list[Finding]:
-        check: Callable[[Job], Iterable[Finding]] = self._module.check
-        return list(check(job))
+        return self._run("check", job)
+
+    def check_file(self, job_file: JobFile) -> list[Finding]:
+        return self._run("check_file", job_file)
+
+    def _run(self, function: str, subject: Job | JobFile) -> list[Finding]:
+        """One faulty rule must not hide what the others find."""
+        try:
+            check = getattr(self._module, function, None)
+            return list(check(subject)) if check else []
+        except Exception as error:
+            fault = f"This rule failed with `{type(error).__name__}`"
+            message = f"{fault}, so the job is not checked for it."
+            finding = Finding(self.name, Level.ERROR, message, Label(Place.at(subject.path)))
+            return [finding._replace(remedy=REPORT_THE_CRASH, jobs=(subject.path,))]
 
     @property
     def _module(self) -> ModuleType:

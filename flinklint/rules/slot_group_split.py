@@ -36,7 +36,7 @@ from flinklint.generator.stream_graph import StreamEdge, StreamNode
 from flinklint.job import Job
 from flinklint.provenance.origin import Setting
 from flinklint.provenance.unknown import Unknown
-from flinklint.rules.evidence import Mark, advice, grouped, report
+from flinklint.rules.evidence import Mark, advice, grouped, report, unions
 from flinklint.rules.reach import downstream
 from flinklint.rules.slot_ledger import SlotLedger
 from flinklint.rules.spellings import misspellings
@@ -71,7 +71,6 @@ def _two_spellings(job: Job, ledger: SlotLedger) -> Iterator[Finding]:
     for usual, odd in misspellings(members):
         if odd == DEFAULT_SLOT_SHARING_GROUP:
             usual, odd = odd, usual
-        respelt = f"slot_sharing_group({usual!r})"
         yield report(
             job,
             NAME,
@@ -80,7 +79,7 @@ def _two_spellings(job: Job, ledger: SlotLedger) -> Iterator[Finding]:
             _declarations([*members[odd], *members[usual]]),
             cost=ledger.cost_against(members[odd], usual),
             remedy=f"Spell it {code(usual)} everywhere.",
-            fix=advice(Action.REPLACE, members[odd][0].slot_group.origin, respelt),
+            fix=advice(Action.REPLACE, members[odd][0].slot_group.origin, _naming(usual)),
             operators=members[odd],
             premises=[node.parallelism for node in members[odd]],
         )
@@ -176,9 +175,9 @@ def _fallback(job: Job, ledger: SlotLedger, node: StreamNode) -> Finding:
     inputs = [edge.source for edge in node.in_edges]
     names = [upstream.slot_group.value for upstream in inputs]
     named = next(name for name in names if name != DEFAULT_SLOT_SHARING_GROUP)
-    remedy = "Name the group that it should run in with `.slot_sharing_group(...)`"
-    if Trait.HIDDEN in steps(node)[0].traits:
-        remedy = "Put a `map` before it, and name the group there with `.slot_sharing_group(...)`"
+    call = _naming(named)
+    within_reach = not steps(node)[0].traits & (Trait.HIDDEN | Trait.PLANNED)
+    where = "on it" if within_reach else "on a `map` put before it"
     served = [edge.target for edge in node.out_edges] if is_hidden(node) else []
     return report(
         job,
@@ -189,15 +188,20 @@ def _fallback(job: Job, ledger: SlotLedger, node: StreamNode) -> Finding:
         ),
         [
             (node.origin, "lands in `default`"),
-            *((edge.union, "the groups meet here") for edge in node.in_edges if edge.union),
+            *unions(node.in_edges),
             *_declarations(inputs),
             *((other.origin, "reads from it") for other in served),
         ],
         cost=ledger.cost_against(downstream([node], _inherits), named),
-        remedy=f"{remedy}, even if that is `default`.",
+        remedy=f"Name its group, even if that is `default`: call `.{call}` {where}.",
+        fix=advice(Action.APPEND, node.origin, call) if within_reach else None,
         operators=[node],
         premises=[node.parallelism],
     )
+
+
+def _naming(group: object) -> str:
+    return f"slot_sharing_group({group!r})"
 
 
 def _in_order(job: Job) -> list[StreamNode]:

@@ -1,8 +1,8 @@
 """A parallelism override matches no vertex, or makes a forward edge uneven.
 
 ## What it finds
-An ID in `pipeline.jobvertex-parallelism-overrides` that no vertex of the job has, and an override
-that gives the two ends of a forward edge different parallelism.
+An ID in `pipeline.jobvertex-parallelism-overrides` that no vertex of the script's jobs has, and an
+override that gives the two ends of a forward edge different parallelism.
 
 ## Why it hurts
 Flink ignores an unknown ID without a word, so the vertex that it once named is back at its old
@@ -35,24 +35,31 @@ from collections.abc import Iterator
 
 from flinklint.findings import Finding, Level
 from flinklint.generator.job_graph import JobEdge, JobGraph, JobVertex
-from flinklint.job import Job
+from flinklint.job import Job, JobFile
 from flinklint.provenance.origin import Setting
 from flinklint.provenance.unknown import same
 from flinklint.rules.evidence import report
 from flinklint.rules.kept_state import ids_resting_on_default_parallelism
+from flinklint.rules.variants import per_cause
 from flinklint.rules.wording import joined, listed, title
 
 NAME = "stale-override"
 
 
 def check(job: Job) -> Iterator[Finding]:
-    graph = job.graph
-    if not (graph.parallelism_overrides.value and _has_exact_ids(graph)):
-        return
-    # Both sit on the one setting, where only the first is kept.
-    yield from _unmatched(job)
-    for edge in graph.edges:
-        yield from _uneven(job, edge)
+    if job.graph.parallelism_overrides.value and _has_exact_ids(job.graph):
+        for edge in job.graph.edges:
+            yield from _uneven(job, edge)
+
+
+def check_file(job_file: JobFile) -> list[Finding]:
+    """The jobs of a script share their configuration, so an ID may be meant for any of them."""
+    graphs = [job.graph for job in job_file.jobs]
+    overridden = any(graph.parallelism_overrides.value for graph in graphs)
+    if not overridden or job_file.failures or not all(map(_has_exact_ids, graphs)):
+        return []
+    vertex_ids = {vertex.id for graph in graphs for vertex in graph.vertices}
+    return per_cause(job_file, lambda job: list(_unmatched(job, vertex_ids)))
 
 
 def _has_exact_ids(graph: JobGraph) -> bool:
@@ -60,9 +67,8 @@ def _has_exact_ids(graph: JobGraph) -> bool:
     return not graph.id_doubt and all(v.id and v.head.node not in resting for v in graph.vertices)
 
 
-def _unmatched(job: Job) -> Iterator[Finding]:
+def _unmatched(job: Job, vertex_ids: set[str | None]) -> Iterator[Finding]:
     overrides, origin = job.graph.parallelism_overrides
-    vertex_ids = {vertex.id for vertex in job.graph.vertices}
     if not (stale := [key for key in overrides if key not in vertex_ids]):
         return
     remedy = "Remove it, or take the current ID from `flinklint graph`."

@@ -32,6 +32,13 @@ def is_own(setting: Setting[object]) -> bool:
     return setting.origin.authority is Authority.OPERATOR
 
 
+def reader_behind(node: StreamNode) -> StreamNode | None:
+    """`read_text_file` adds a source and a reader, and later calls reach only the reader."""
+    if Trait.SOURCE not in node.traits or not node.parts:
+        return None
+    return next((e.target for e in node.out_edges if Trait.INTERNAL in e.target.traits), None)
+
+
 def dropped_uids(node: StreamNode) -> list[Setting[str | Unknown]]:
     """The uids that fusion took from an operator that holds state and is left with none."""
     if node.uid or Trait.STATEFUL not in node.traits:

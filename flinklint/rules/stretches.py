@@ -1,7 +1,7 @@
 """A job cut into stretches of one parallelism, and the rebalances that Flink puts between them."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from flinklint.generator.breaks import Cause
 from flinklint.generator.operators import Trait
@@ -33,8 +33,13 @@ class Stretch:
         self.parallelism = self.nodes[0].parallelism
         self.has_source = any(not node.in_edges for node in nodes)
         self.has_sink = any(map(_is_end, nodes))
+        self._at_ends = {node.parallelism for node in nodes if not node.in_edges or _is_end(node)}
         self.before: list[StreamNode] = []  # what is rebalanced into it
         self.after: list[StreamNode] = []
+
+    def is_inner(self, node: StreamNode) -> bool:
+        """Whether its parallelism is other than the very setting of a source or an end."""
+        return node.parallelism not in self._at_ends
 
     @property
     def steps(self) -> list[Step]:
@@ -53,7 +58,7 @@ def blame_rebalances(job: Job) -> dict[Stretch | None, list[StreamEdge]]:
     absorbed_by = {stretch: same[0] for same in alike for stretch in same}
     for stretch in stretches:
         pins = [stretch_of[node] for node in (*stretch.before, *stretch.after)]
-        if all(pin.pinned for pin in pins) and _is_stranded(stretch):
+        if all(pin.pinned for pin in pins) and _is_stranded(stretch, stretch_of):
             stretch.stranded = True
             # Once it is aligned, it and the pins around it are one stretch, and so one cause.
             absorbed_by.update(dict.fromkeys(pins, stretch))
@@ -82,7 +87,7 @@ def _culprit(before: Stretch, after: Stretch) -> Stretch | None:
     return next((stretch for stretch, guilty in suspects if guilty), None)
 
 
-def _is_stranded(stretch: Stretch) -> bool:
+def _is_stranded(stretch: Stretch, stretch_of: Mapping[StreamNode, Stretch]) -> bool:
     """Work at the default between a narrow source and sink is a design, not an oversight."""
     pins = [*stretch.before, *stretch.after]
     if stretch.pinned or stretch.has_source or stretch.has_sink:
@@ -90,7 +95,7 @@ def _is_stranded(stretch: Stretch) -> bool:
     if not (stretch.before and stretch.after and all(is_own(pin.parallelism) for pin in pins)):
         return False
     written = sum(Trait.HIDDEN not in step.traits for step in stretch.steps)
-    inner = [not pin.traits & (Trait.SOURCE | Trait.SINK) for pin in pins]
+    inner = [stretch_of[pin].is_inner(pin) for pin in pins]
     if len({pin.parallelism.value for pin in pins}) == 1:
         return written == 0 or any(inner)
     return written == 0 or (written == 1 and all(inner))

@@ -1,8 +1,7 @@
 """A `flinklint: ignore` comment silences nothing.
 
 ## What it finds
-A suppression with no finding to silence, or one that names no rule. A name that is not a rule's
-is an error.
+A suppression with no finding to silence, or one that names no rule, such as a misspelt one.
 
 ## Why it hurts
 A leftover comment hides the next real finding on its line, and a misspelt one never worked.
@@ -44,4 +43,4 @@ def nameless(place: Place) -> Finding:
 
 def unknown_rule(place: Place, name: str) -> Finding:
     message = f"There is no rule named `{name}`."
-    return Finding(NAME, Level.ERROR, message, Label(place), remedy=unknown_rule_advice(name))
+    return Finding(NAME, Level.WARNING, message, Label(place), remedy=unknown_rule_advice(name))

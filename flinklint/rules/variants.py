@@ -1,9 +1,10 @@
 """One finding per cause, however many jobs, variants or calls of a helper show it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from flinklint.findings import Finding
+from flinklint.job import Job, JobFile
 from flinklint.provenance.origin import Assumption
 from flinklint.rules.evidence import MOST_LABELS, grouped
 
@@ -13,6 +14,11 @@ class Variant(NamedTuple):
 
     conditions: tuple[Assumption, ...]
     position: int = 0
+
+
+def per_cause(job_file: JobFile, check: Callable[[Job], Sequence[Finding]]) -> list[Finding]:
+    """What `check` finds in all the jobs of a file."""
+    return merge_variants([(Variant(j.conditions, j.position), check(j)) for j in job_file.jobs])
 
 
 def merge_variants(checked: Sequence[tuple[Variant, Sequence[Finding]]]) -> list[Finding]:

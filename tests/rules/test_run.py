@@ -1,5 +1,7 @@
 import textwrap
 
+import pytest
+
 from flinklint.edits import Action
 from flinklint.findings import Level
 from flinklint.rules import chain_break
@@ -120,6 +122,36 @@ class TestProof:
         assert finding.fix is None
         assert "restore" not in finding.remedy
 
+    def test_a_step_between_unlike_pins_is_aligned_with_the_first(self, tmp_path):
+        snippet = """
+            wide = source("ids").rebalance().map(parse).set_parallelism(8)
+            wide.filter(is_valid).map(parse).set_parallelism(2).rebalance().print()
+        """
+        assert calls(only(snippet, tmp_path)) == ["set_parallelism(8)", "rebalance()"]
+
+    def test_a_rebalance_into_a_union_goes_after_the_pin(self, tmp_path):
+        snippet = """
+            narrow = source("a").rebalance().map(parse, LONG).set_parallelism(2)
+            narrow.union(source("b")).print()
+        """
+        finding = only(snippet, tmp_path)
+        assert finding.fix.edits == ((Action.APPEND, finding.primary.place, "rebalance()", None),)
+
+    def test_moving_the_environments_parallelism_up_names_the_state_that_moves(self, tmp_path):
+        snippet = """
+            totals = source("ids").key_by(key).process(Total(), LONG)
+            env.set_parallelism(8)
+            totals.print()
+        """
+        _, late = check_snippet(textwrap.dedent(snippet), tmp_path)
+        assert "changes the ID of `KEYED PROCESS`" in late.remedy
+
+    def test_naming_the_group_after_a_fallback_is_tried(self, tmp_path):
+        snippet = 'source("a").slot_sharing_group("a").union(source("b")).map(parse).print()\n'
+        assert only(snippet, tmp_path).remedy.endswith(
+            "Saved state still restores after that edit."
+        )
+
     def test_advice_is_proven_but_offers_no_fix(self, tmp_path):
         finding = only('source("ids").map(parse).disable_chaining().print()\n', tmp_path)
         assert finding.fix is None
@@ -186,6 +218,33 @@ class TestUids:
     def test_one_literal_uid_is_not_offered_to_a_helper_that_is_called_twice(self, tmp_path):
         snippet = 'for name in "ab":\n    source(name).key_by(key).process(Total())\n'
         assert only(CHECKPOINTED + snippet, tmp_path).fix is None
+
+    def test_a_dropped_uid_claims_no_such_id_either(self, tmp_path):
+        snippet = 'env.from_collection([1]).key_by(key).process(Total()).map(parse).uid("t")\n'
+        assert "set_uid_hash" in only(snippet, tmp_path).remedy
+        open_ended = (
+            f"# with: parallelism.default=-1\n{snippet.replace('.key_by', '.map(parse).key_by')}"
+        )
+        assert "set_uid_hash" not in only(open_ended, tmp_path).remedy
+
+
+@pytest.mark.parametrize(
+    ("snippet", "where"),
+    [
+        ("{pinned}.connect(source('b')).process(Merge())", "on the inputs of `process`"),
+        (
+            "{pinned}.get_side_output(LATE).print()",
+            "after `get_side_output(...).set_parallelism(2)`",
+        ),
+        (
+            "source('a').map(parse).print().set_parallelism(2)",
+            "between a `map(str, Types.STRING())`",
+        ),
+    ],
+)
+def test_rebalance_is_proposed_only_where_pyflink_takes_it(snippet, where, tmp_path):
+    pinned = "source('a').rebalance().process(Split(), LONG).set_parallelism(2)"
+    assert f"call `.rebalance()` {where}" in only(snippet.format(pinned=pinned), tmp_path).remedy
 
 
 class TestCosts:
