@@ -13,7 +13,7 @@ from flinklint.fixes.rounds import Fixed
 from flinklint.fixes.settle import fix
 from flinklint.fixes.writing import unified_diff, write_files
 from flinklint.report.paths import located
-from flinklint.rules.wording import counted
+from flinklint.rules.support.wording import counted
 
 
 def edit_scripts(

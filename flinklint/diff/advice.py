@@ -10,8 +10,8 @@ from flinklint.diff.states import State, has_volatile_uid
 from flinklint.edits import Action, CallEdit
 from flinklint.findings import Fix
 from flinklint.generator.operators import Trait
-from flinklint.rules.restoring import takes_uid_hash
-from flinklint.rules.wording import code, joined, sentence
+from flinklint.rules.support.restoring import takes_uid_hash
+from flinklint.rules.support.wording import code, joined, sentence
 
 _PHRASES = {
     Action.APPEND: "add `.{call}` after `{method}` at {where}",

@@ -18,8 +18,8 @@ from flinklint.generator.breaks import Break, Cause
 from flinklint.generator.hashes import generate_hashes
 from flinklint.generator.operators import Trait
 from flinklint.provenance.origin import FLINK, Authority, Origin
-from flinklint.rules.steps import is_own
-from flinklint.rules.wording import code
+from flinklint.rules.support.steps import is_own
+from flinklint.rules.support.wording import code
 
 _REMOVABLE = (
     "set_parallelism",

@@ -14,8 +14,8 @@ from flinklint.generator.operators import Trait
 from flinklint.generator.partitioners import Partitioner
 from flinklint.provenance.origin import Setting
 from flinklint.provenance.place import Place
-from flinklint.rules.evidence import grouped
-from flinklint.rules.wording import code, joined
+from flinklint.rules.support.evidence import grouped
+from flinklint.rules.support.wording import code, joined
 
 
 class Change(NamedTuple):

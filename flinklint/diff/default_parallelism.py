@@ -12,7 +12,7 @@ from flinklint.findings import Finding, Level
 from flinklint.generator.parallelism import LOWEST_DERIVED_MAX_PARALLELISM, P
 from flinklint.job import Job
 from flinklint.rules import incomplete_analysis
-from flinklint.rules.wording import joined
+from flinklint.rules.support.wording import joined
 
 _MOST_TRIED = 16
 

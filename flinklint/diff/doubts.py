@@ -9,8 +9,8 @@ from flinklint.frontend.gaps import graph_gaps
 from flinklint.generator.job_graph import JobVertex
 from flinklint.job import Form, Gap, Job
 from flinklint.rules import incomplete_analysis
-from flinklint.rules.evidence import Mark, report
-from flinklint.rules.wording import joined, title
+from flinklint.rules.support.evidence import Mark, report
+from flinklint.rules.support.wording import joined, title
 
 _TRY = "Try the restore on a test cluster before you deploy."
 _CAPTURE = "Compare dumps from `flinklint capture`, or try the restore on a test cluster."

@@ -11,8 +11,8 @@ from flinklint.diff.states import Fate, State
 from flinklint.findings import Finding, Level
 from flinklint.provenance.origin import Assumption, Origin
 from flinklint.rules import max_parallelism_changed, state_lost
-from flinklint.rules.evidence import Mark, grouped, report
-from flinklint.rules.wording import joined, listed, sentence, title
+from flinklint.rules.support.evidence import Mark, grouped, report
+from flinklint.rules.support.wording import joined, listed, sentence, title
 
 _REFUSED = 'The restore fails with "Cannot map checkpoint/savepoint state"'
 _SILENT = "Flink restores without a word, and the state is gone."

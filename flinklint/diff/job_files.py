@@ -16,7 +16,7 @@ from flinklint.job import Gap, Job, JobFile
 from flinklint.provenance.origin import FLINK
 from flinklint.provenance.place import Place
 from flinklint.rules import incomplete_analysis, job_rejected, unreadable_input
-from flinklint.rules.evidence import grouped
+from flinklint.rules.support.evidence import grouped
 
 
 class Reading(NamedTuple):

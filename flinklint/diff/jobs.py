@@ -14,7 +14,7 @@ from flinklint.diff.states import Fate
 from flinklint.findings import Finding
 from flinklint.generator.operators import Trait
 from flinklint.rules import job_rejected
-from flinklint.rules.wording import joined
+from flinklint.rules.support.wording import joined
 
 
 def compare_jobs(old: Revision, new: Revision, acknowledged: Acknowledgements) -> JobDiff:

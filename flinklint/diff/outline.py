@@ -10,8 +10,8 @@ from flinklint.generator.job_graph import StreamConfig
 from flinklint.generator.operators import Trait
 from flinklint.generator.stream_graph import StreamEdge, StreamNode
 from flinklint.job import Job
-from flinklint.rules.steps import Step, steps
-from flinklint.rules.wording import title
+from flinklint.rules.support.steps import Step, steps
+from flinklint.rules.support.wording import title
 
 _UNCERTAIN = Trait.GENERIC | Trait.OPAQUE | Trait.PLANNED
 

@@ -15,7 +15,7 @@ import networkx as nx
 from flinklint.diff.code import Code
 from flinklint.diff.outline import Outline, Part
 from flinklint.generator.operators import Trait
-from flinklint.rules.evidence import grouped
+from flinklint.rules.support.evidence import grouped
 
 _ROLES = Trait.SOURCE | Trait.SINK | Trait.INTERNAL
 _STATE_LAYOUTS = Trait.KEYED | Trait.WINDOW | Trait.BROADCAST_STATE | Trait.LEGACY

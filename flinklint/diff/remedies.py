@@ -14,7 +14,7 @@ from flinklint.edits import Action, CallEdit
 from flinklint.generator.job_graph import JobVertex, StreamConfig
 from flinklint.generator.operators import Trait
 from flinklint.provenance.unknown import Unknown
-from flinklint.rules.restoring import assign_states, takes_uid_hash
+from flinklint.rules.support.restoring import assign_states, takes_uid_hash
 
 # The old operator or vertex that an edit is for. Those stay the same from one rebuild to the next.
 Concern = StreamConfig | JobVertex

@@ -11,7 +11,7 @@ from flinklint.diff.states import Fate, State, trace_states
 from flinklint.generator import options
 from flinklint.generator.job_graph import StreamConfig
 from flinklint.job import Form
-from flinklint.rules.restoring import Handover, assign_states
+from flinklint.rules.support.restoring import Handover, assign_states
 
 
 class Restore:

@@ -10,7 +10,7 @@ from flinklint.diff.sameness import comparable
 from flinklint.generator.job_graph import StreamConfig
 from flinklint.generator.operators import Trait
 from flinklint.provenance.unknown import Unknown
-from flinklint.rules.restoring import Handover
+from flinklint.rules.support.restoring import Handover
 
 
 class Fate(Enum):

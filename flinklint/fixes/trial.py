@@ -15,8 +15,8 @@ from flinklint.analysis.workspace import Workspace
 from flinklint.findings import Finding
 from flinklint.fixes.script_text import CannotEdit, ScriptText, Splice
 from flinklint.job import JobFile
-from flinklint.rules.kept_state import moved_state
 from flinklint.rules.registry import RULES
+from flinklint.rules.support.kept_state import moved_state
 
 
 class Change(NamedTuple):

@@ -10,7 +10,7 @@ from flinklint.generator.slots import Slots
 from flinklint.provenance.origin import Authority, Origin
 from flinklint.report.paths import shown
 from flinklint.report.terminal import COLUMNS, Style, printable, wrapped
-from flinklint.rules.wording import counted
+from flinklint.rules.support.wording import counted
 
 
 def render_summary(report: Report, style: Style) -> str:

@@ -1,1 +1,4 @@
-"""The rules, one to a file. Each queries a typed job; its docstring is its manual."""
+"""The rules, one to a file that is named after it. A rule's docstring is its manual.
+
+`registry` lists them, `run` applies them to a file, and `support` holds what they share.
+"""

@@ -41,9 +41,9 @@ from flinklint.generator.breaks import Break, Cause
 from flinklint.generator.operators import Trait
 from flinklint.generator.stream_graph import StreamEdge, StreamNode
 from flinklint.job import Job
-from flinklint.rules.evidence import advice, grouped, report
-from flinklint.rules.steps import is_hidden, steps
-from flinklint.rules.wording import counted, hops, sentence, title
+from flinklint.rules.support.evidence import advice, grouped, report
+from flinklint.rules.support.steps import is_hidden, steps
+from flinklint.rules.support.wording import counted, hops, sentence, title
 
 NAME = "chain-break"
 

@@ -32,9 +32,9 @@ from flinklint.generator.operators import KEY_EXTRACTOR, Trait
 from flinklint.generator.stream_graph import StreamNode
 from flinklint.generator.transformations import reachable
 from flinklint.job import Event, Job, Observation
-from flinklint.rules.evidence import Mark, report
-from flinklint.rules.reach import having
-from flinklint.rules.steps import steps
+from flinklint.rules.support.evidence import Mark, report
+from flinklint.rules.support.reach import having
+from flinklint.rules.support.steps import steps
 
 NAME = "dead-stream"
 

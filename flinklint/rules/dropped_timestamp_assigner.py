@@ -32,9 +32,9 @@ from flinklint.findings import Finding, Fix, Level
 from flinklint.generator.operators import Trait
 from flinklint.generator.stream_graph import StreamEdge, StreamNode
 from flinklint.job import Event, Job, Observation
-from flinklint.rules.evidence import Mark, grouped, report
-from flinklint.rules.reach import having, upstream
-from flinklint.rules.wording import title
+from flinklint.rules.support.evidence import Mark, grouped, report
+from flinklint.rules.support.reach import having, upstream
+from flinklint.rules.support.wording import title
 
 NAME = "dropped-timestamp-assigner"
 

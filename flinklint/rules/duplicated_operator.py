@@ -35,8 +35,8 @@ from flinklint.generator.operators import Trait
 from flinklint.generator.stream_graph import StreamNode
 from flinklint.generator.transformations import PartitionTransformation, PhysicalTransformation
 from flinklint.job import Event, Job
-from flinklint.rules.evidence import Mark, advice, grouped, report
-from flinklint.rules.wording import joined, title
+from flinklint.rules.support.evidence import Mark, advice, grouped, report
+from flinklint.rules.support.wording import joined, title
 
 NAME = "duplicated-operator"
 

@@ -34,7 +34,7 @@ from collections.abc import Iterable, Sequence
 from flinklint.findings import Finding, Label, Level
 from flinklint.job import Gap, Job, JobFile
 from flinklint.provenance.place import Place
-from flinklint.rules.evidence import grouped
+from flinklint.rules.support.evidence import grouped
 
 NAME = "incomplete-analysis"
 

@@ -43,10 +43,10 @@ from flinklint.generator.stream_graph import StreamEdge, StreamNode
 from flinklint.job import Event, Job
 from flinklint.provenance.origin import Origin, Setting
 from flinklint.provenance.unknown import same
-from flinklint.rules.evidence import Mark, advice, grouped, report
-from flinklint.rules.kept_state import ids_for_uid_hash
-from flinklint.rules.steps import dropped_uids, is_hidden, is_own, reader_behind
-from flinklint.rules.wording import code, hops, sentence, title
+from flinklint.rules.support.evidence import Mark, advice, grouped, report
+from flinklint.rules.support.kept_state import ids_for_uid_hash
+from flinklint.rules.support.steps import dropped_uids, is_hidden, is_own, reader_behind
+from flinklint.rules.support.wording import code, hops, sentence, title
 
 NAME = "ineffective-setting"
 

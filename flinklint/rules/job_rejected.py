@@ -33,10 +33,10 @@ from flinklint.generator.options import SCHEDULER_MODE
 from flinklint.generator.rejection import JobRejected
 from flinklint.job import Job, JobFile
 from flinklint.provenance.place import Place
-from flinklint.rules.evidence import labelled, report
-from flinklint.rules.steps import is_own
-from flinklint.rules.variants import Variant, merge_variants
-from flinklint.rules.wording import sentence, title
+from flinklint.rules.support.evidence import labelled, report
+from flinklint.rules.support.steps import is_own
+from flinklint.rules.support.variants import Variant, merge_variants
+from flinklint.rules.support.wording import sentence, title
 
 NAME = "job-rejected"
 

@@ -29,12 +29,11 @@ from flinklint.edits import Action
 from flinklint.findings import Finding, Level
 from flinklint.generator.job_graph import JobVertex
 from flinklint.generator.parallelism import derived_max_parallelism
-from flinklint.generator.partitioners import Partitioner
 from flinklint.job import Job
 from flinklint.provenance.origin import Authority
-from flinklint.rules.evidence import Mark, advice, grouped, report
-from flinklint.rules.serial_bottleneck import is_funnel
-from flinklint.rules.wording import counted, title
+from flinklint.rules.support.evidence import Mark, advice, grouped, report
+from flinklint.rules.support.keys import has_real_key
+from flinklint.rules.support.wording import counted, title
 
 NAME = "key-group-skew"
 
@@ -48,17 +47,12 @@ def check(job: Job) -> Iterator[Finding]:
     skewed = {
         vertex: layout
         for vertex in job.graph.vertices
-        if _is_keyed(vertex) and (layout := _layout(job, vertex)) and _is_skewed(*layout)
+        if has_real_key(vertex.head.node)
+        and (layout := _layout(job, vertex))
+        and _is_skewed(*layout)
     }
     for vertices in grouped(skewed, lambda vertex: (skewed[vertex], _chosen_by(vertex))):
         yield _skew(job, vertices, *skewed[vertices[0]])
-
-
-def _is_keyed(vertex: JobVertex) -> bool:
-    return any(
-        edge.partitioner is Partitioner.HASH and not is_funnel(edge.stream_edge)
-        for edge in vertex.inputs
-    )
 
 
 def _layout(job: Job, vertex: JobVertex) -> tuple[int, int] | None:

@@ -36,12 +36,12 @@ from flinklint.findings import Finding, Fix, Level
 from flinklint.generator.operators import Trait
 from flinklint.generator.stream_graph import StreamNode
 from flinklint.job import Job
-from flinklint.rules.checkpointed import as_state_matters
-from flinklint.rules.evidence import Mark, grouped, report
-from flinklint.rules.kept_state import ids_for_uid_hash, ids_resting_on_default_parallelism
-from flinklint.rules.reach import having, upstream
-from flinklint.rules.steps import dropped_uids, reader_behind, script_order, steps
-from flinklint.rules.wording import sentence, title
+from flinklint.rules.support.checkpointed import as_state_matters
+from flinklint.rules.support.evidence import Mark, grouped, report
+from flinklint.rules.support.kept_state import ids_for_uid_hash, ids_resting_on_default_parallelism
+from flinklint.rules.support.reach import having, upstream
+from flinklint.rules.support.steps import dropped_uids, reader_behind, script_order, steps
+from flinklint.rules.support.wording import sentence, title
 
 NAME = "missing-uid"
 

@@ -44,11 +44,12 @@ from flinklint.generator.stream_graph import StreamEdge, StreamNode
 from flinklint.job import Job
 from flinklint.provenance.origin import Authority
 from flinklint.provenance.unknown import same
-from flinklint.rules.evidence import Advice, Mark, advice, grouped, report, unions
-from flinklint.rules.reach import having, upstream
-from flinklint.rules.steps import Step, is_own, script_order, steps
-from flinklint.rules.stretches import Stretch, blame_rebalances, is_forced
-from flinklint.rules.wording import code, counted, hops, joined, sentence, title
+from flinklint.rules.support.evidence import Advice, Mark, advice, grouped, report, unions
+from flinklint.rules.support.reach import having, upstream
+from flinklint.rules.support.rebalancing import explicit_rebalances, say_rebalance
+from flinklint.rules.support.steps import Step, is_call, is_own, script_order, steps
+from flinklint.rules.support.stretches import Stretch, blame_rebalances, is_forced
+from flinklint.rules.support.wording import code, counted, hops, joined, sentence, title
 
 NAME = "parallelism-mismatch"
 
@@ -89,7 +90,7 @@ class _Rebalances:
         width = stretch.parallelism.value
         written = sorted(filter(_is_written, stretch.steps), key=_is_connector)
         pinned = written[0] if written else stretch.nodes[0]
-        remedy = f"Use one parallelism or, if the change is meant, {_say_rebalance(edges)}."
+        remedy = f"Use one parallelism or, if the change is meant, {say_rebalance(edges)}."
         if all(Trait.PLANNED in edge.target.traits & edge.source.traits for edge in edges):
             option = "scan.parallelism" if stretch.has_source else "sink.parallelism"
             remedy = f"Leave `{option}` unset unless the connector needs it."
@@ -104,7 +105,7 @@ class _Rebalances:
             ],
             edges,
             remedy,
-            _fix(_explicit_rebalances(edges)),
+            _fix(explicit_rebalances(edges)),
         )
 
     def around_stranded(self, stretch: Stretch, edges: Sequence[StreamEdge]) -> Finding:
@@ -129,8 +130,8 @@ class _Rebalances:
             f"between operators pinned to {_widths([*stretch.before, *stretch.after])}.",
             [*((step.origin, "keeps the default") for step in stretch.steps), *_pins(pins)],
             edges,
-            f"{remedy}, and {_say_rebalance(left)}." if left else f"{remedy}.",
-            _fix([*edits, *_explicit_rebalances(left)]) if isinstance(width, int) else None,
+            f"{remedy}, and {say_rebalance(left)}." if left else f"{remedy}.",
+            _fix([*edits, *explicit_rebalances(left)]) if isinstance(width, int) else None,
         )
 
     def between_defaults(self, edges: Sequence[StreamEdge]) -> Finding:
@@ -213,7 +214,7 @@ def _environment_set_last(job: Job) -> Iterator[Finding]:
 def _set_first(job: Job, width: Parallelism) -> Advice | None:
     """`env.set_parallelism(n).from_source(...)` builds the same job as moving the call up."""
     first = min(job.graph.stream_graph.nodes, key=script_order)
-    if not (isinstance(width, int) and _is_call(first)):
+    if not (isinstance(width, int) and is_call(first)):
         return None
     return advice(Action.PREPEND, first.origin, f"set_parallelism({width})")
 
@@ -269,48 +270,6 @@ def _pins(pinned: Iterable[Step]) -> list[Mark]:
 
 def _targets(edges: Iterable[StreamEdge]) -> list[Mark]:
     return [(edge.target.origin, f"runs at {edge.target.parallelism.value}") for edge in edges]
-
-
-def _say_rebalance(edges: Iterable[StreamEdge]) -> str:
-    spots = grouped(map(_where_to_rebalance, edges), lambda spot: spot[0])
-    where = joined(f"{same[0][0]} {joined(what for _, what in same)}" for same in spots)
-    return f"call `.rebalance()` {where}"
-
-
-def _where_to_rebalance(edge: StreamEdge) -> tuple[str, str]:
-    """A preposition and a call. Not every edge has a stream of the script's just before its end."""
-    source, target = edge.source, edge.target
-    if not _is_call(target):
-        return "before", title(target)
-    if edge.output_tag is not None:
-        return "after", f"`get_side_output(...).set_parallelism({source.parallelism.value})`"
-    if Trait.PRINT in target.traits and steps(source)[-1].origin == target.origin:
-        return "between", "a `map(str, Types.STRING())` and `print`, which then needs no `Map`"
-    return "on the inputs of" if edge.input_number else "before", code(target.origin.label)
-
-
-def _is_call(node: StreamNode) -> bool:
-    return bool(node.parts and node.origin.label) and Trait.PLANNED not in node.traits
-
-
-def _explicit_rebalances(edges: Iterable[StreamEdge]) -> Iterator[CallEdit]:
-    """At whichever end of an edge `rebalance()` touches no other edge."""
-    for edge in edges:
-        source, target = edge.source, edge.target
-        if edge.output_tag is not None or not _is_call(target):
-            continue
-        if len(target.in_edges) == 1:
-            action, call = Action.PREPEND, target.origin
-        elif len(source.out_edges) == 1:
-            last = steps(source)[-1]
-            action, call = (
-                Action.APPEND,
-                (last.parallelism if is_own(last.parallelism) else last).origin,
-            )
-        else:
-            continue
-        if call.place:
-            yield CallEdit(action, call.place, "rebalance()")
 
 
 def _fix(edits: Iterable[CallEdit]) -> Fix | None:

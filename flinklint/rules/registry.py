@@ -8,7 +8,7 @@ from typing import NamedTuple
 from flinklint.findings import Finding, Label, Level
 from flinklint.job import Job, JobFile
 from flinklint.provenance.place import Place
-from flinklint.rules.manual import Manual
+from flinklint.rules.support.manual import Manual
 
 REPORT_THE_CRASH = "That is a fault in flinklint: please report it."
 

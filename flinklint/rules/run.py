@@ -5,10 +5,10 @@ from collections.abc import Collection, Sequence
 from flinklint.findings import Finding
 from flinklint.generator.operators import Trait
 from flinklint.job import Form, Job, JobFile
-from flinklint.rules.reach import having
 from flinklint.rules.registry import REPORT_THE_CRASH, RULES, Rule
-from flinklint.rules.variants import per_cause
-from flinklint.rules.wording import in_java
+from flinklint.rules.support.reach import having
+from flinklint.rules.support.variants import per_cause
+from flinklint.rules.support.wording import in_java
 
 # A finding of the first rule is the cause of any of the others that point at its place.
 _EXPLAINS = {
@@ -27,7 +27,7 @@ def findings_in(job_file: JobFile, selected: Collection[str]) -> list[Finding]:
     findings = _unproven_findings(job_file, selected)
     if not any(finding.fix for finding in findings):
         return findings
-    from flinklint.rules.proof import prove_fixes  # a clean job does not pay for it
+    from flinklint.rules.support.proof import prove_fixes  # a clean job does not pay for it
 
     return prove_fixes(findings, job_file, lambda rebuilt: _unproven_findings(rebuilt, RULES))
 

@@ -33,10 +33,11 @@ from flinklint.generator.partitioners import Partitioner
 from flinklint.generator.stream_graph import StreamEdge, StreamNode
 from flinklint.job import Job
 from flinklint.provenance.origin import Origin
-from flinklint.rules.evidence import grouped, report
-from flinklint.rules.reach import downstream, upstream
-from flinklint.rules.steps import steps
-from flinklint.rules.wording import counted, title
+from flinklint.rules.support.evidence import grouped, report
+from flinklint.rules.support.keys import has_real_key, is_funnel
+from flinklint.rules.support.reach import downstream, upstream
+from flinklint.rules.support.steps import steps
+from flinklint.rules.support.wording import counted, title
 
 NAME = "serial-bottleneck"
 
@@ -51,7 +52,7 @@ def check(job: Job) -> Iterator[Finding]:
     raw = downstream(graph.sources, lambda edge: Trait.AGGREGATE not in edge.target.traits)
     for edges in grouped(funnels, lambda edge: edge.target):
         target = edges[0].target
-        if target not in data or Trait.INTERNAL in target.traits or _has_real_key(target):
+        if target not in data or Trait.INTERNAL in target.traits or has_real_key(target):
             continue
         unaggregated = [edge.source for edge in edges if edge.source in raw]
         if edges[0].partitioner.value is Partitioner.HASH and _call(edges[0]).label != "window_all":
@@ -59,17 +60,6 @@ def check(job: Job) -> Iterator[Finding]:
                 yield _constant_key(job, edges)
         elif unaggregated and any(map(_is_parallel, (target, *unaggregated))):
             yield _gathered(job, edges)
-
-
-def is_funnel(edge: StreamEdge) -> bool:
-    """Whether all the records of an edge go to one subtask."""
-    partitioner = edge.partitioner.value
-    constant = partitioner is Partitioner.HASH and Trait.CONSTANT_KEY in edge.source.traits
-    return constant or partitioner is Partitioner.GLOBAL
-
-
-def _has_real_key(node: StreamNode) -> bool:
-    return any(e.partitioner.value is Partitioner.HASH and not is_funnel(e) for e in node.in_edges)
 
 
 def _is_parallel(node: StreamNode) -> bool:

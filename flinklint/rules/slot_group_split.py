@@ -36,16 +36,14 @@ from flinklint.generator.stream_graph import StreamEdge, StreamNode
 from flinklint.job import Job
 from flinklint.provenance.origin import Setting
 from flinklint.provenance.unknown import Unknown
-from flinklint.rules.evidence import Mark, advice, grouped, report, unions
-from flinklint.rules.reach import downstream
-from flinklint.rules.slot_ledger import SlotLedger
-from flinklint.rules.spellings import misspellings
-from flinklint.rules.steps import is_hidden, script_order, steps
-from flinklint.rules.wording import code, hops, listed, sentence, title
+from flinklint.rules.support.evidence import Mark, advice, grouped, report, unions
+from flinklint.rules.support.reach import downstream
+from flinklint.rules.support.slot_ledger import SlotLedger
+from flinklint.rules.support.spellings import misspellings
+from flinklint.rules.support.steps import is_hidden, script_order, steps
+from flinklint.rules.support.wording import code, hops, listed, sentence, title
 
 NAME = "slot-group-split"
-
-_END_GROUP = 'slot_sharing_group("default")'
 
 
 def check(job: Job) -> Iterator[Finding]:
@@ -97,6 +95,7 @@ def _leaks(job: Job, ledger: SlotLedger) -> Iterator[Finding]:
         heir = next((node for node in wider if not is_hidden(node)), wider[0])
         planned = Trait.PLANNED in heir.traits
         where = "the last operator before the query" if planned else title(heir)
+        end = _naming(DEFAULT_SLOT_SHARING_GROUP)
         yield report(
             job,
             NAME,
@@ -110,8 +109,8 @@ def _leaks(job: Job, ledger: SlotLedger) -> Iterator[Finding]:
                 (declarers[0].origin, "starts the group"),
             ],
             cost=ledger.cost_against(wider, DEFAULT_SLOT_SHARING_GROUP),
-            remedy=f"End the group with `.{_END_GROUP}` on {where}.",
-            fix=None if planned else advice(Action.APPEND, heir.origin, _END_GROUP),
+            remedy=f"End the group with `.{end}` on {where}.",
+            fix=None if planned else advice(Action.APPEND, heir.origin, end),
             operators=[*declarers, *wider],
             premises=[node.parallelism for node in (declarers[0], heir)],
         )

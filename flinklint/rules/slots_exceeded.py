@@ -29,8 +29,8 @@ from flinklint.findings import Finding, Level
 from flinklint.generator import options
 from flinklint.generator.job_graph import JobVertex, SlotSharingGroup
 from flinklint.job import Job
-from flinklint.rules.evidence import Mark, report
-from flinklint.rules.wording import code, counted, joined
+from flinklint.rules.support.evidence import Mark, report
+from flinklint.rules.support.wording import code, counted, joined
 
 NAME = "slots-exceeded"
 

@@ -38,10 +38,10 @@ from flinklint.generator.job_graph import JobEdge, JobGraph, JobVertex
 from flinklint.job import Job, JobFile
 from flinklint.provenance.origin import Setting
 from flinklint.provenance.unknown import same
-from flinklint.rules.evidence import report
-from flinklint.rules.kept_state import ids_resting_on_default_parallelism
-from flinklint.rules.variants import per_cause
-from flinklint.rules.wording import joined, listed, title
+from flinklint.rules.support.evidence import report
+from flinklint.rules.support.kept_state import ids_resting_on_default_parallelism
+from flinklint.rules.support.variants import per_cause
+from flinklint.rules.support.wording import joined, listed, title
 
 NAME = "stale-override"
 

@@ -30,9 +30,9 @@ from flinklint.findings import Finding, Level
 from flinklint.job import Job
 from flinklint.provenance.origin import Authority, Origin
 from flinklint.provenance.unknown import Unknown
-from flinklint.rules.checkpointed import as_state_matters
-from flinklint.rules.evidence import report
-from flinklint.rules.wording import title
+from flinklint.rules.support.checkpointed import as_state_matters
+from flinklint.rules.support.evidence import report
+from flinklint.rules.support.wording import title
 
 NAME = "unstable-uid"
 

@@ -25,7 +25,7 @@ from collections.abc import Sequence
 from flinklint.findings import Finding, Label, Level
 from flinklint.provenance.place import Place
 from flinklint.rules.registry import unknown_rule_advice
-from flinklint.rules.wording import listed
+from flinklint.rules.support.wording import listed
 
 NAME = "unused-suppression"
 

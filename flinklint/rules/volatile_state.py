@@ -28,10 +28,10 @@ On the same functions in a window, whose state has a fixed name, and in BATCH mo
 from flinklint.findings import Finding, Level
 from flinklint.generator.operators import Trait
 from flinklint.job import Job
-from flinklint.rules.checkpointed import as_state_matters
-from flinklint.rules.evidence import report
-from flinklint.rules.reach import having
-from flinklint.rules.wording import code
+from flinklint.rules.support.checkpointed import as_state_matters
+from flinklint.rules.support.evidence import report
+from flinklint.rules.support.reach import having
+from flinklint.rules.support.wording import code
 
 NAME = "volatile-state"
 

@@ -5,8 +5,8 @@ import pytest
 import flinklint
 from conformance.claims.clauses import script_of
 from flinklint.findings import Level
-from flinklint.rules.manual import HEADINGS
 from flinklint.rules.registry import RULES, unknown_rule_advice
+from flinklint.rules.support.manual import HEADINGS
 from tests.support import rules_page
 
 # Their examples are two revisions of a job, which the tests of `diff` compare.

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from flinklint.diff.results import DiffReport, JobDiff
 from flinklint.provenance.place import Place
 from flinklint.report.paths import shown
-from flinklint.rules.wording import code, counted
+from flinklint.rules.support.wording import code, counted
 
 if TYPE_CHECKING:
     from flinklint.diff.states import State

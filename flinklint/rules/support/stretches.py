@@ -10,9 +10,9 @@ from flinklint.generator.partitioners import Partitioner
 from flinklint.generator.stream_graph import StreamEdge, StreamNode
 from flinklint.job import Job
 from flinklint.provenance.origin import Authority
-from flinklint.rules.evidence import grouped
-from flinklint.rules.reach import spread
-from flinklint.rules.steps import Step, is_own, script_order, steps
+from flinklint.rules.support.evidence import grouped
+from flinklint.rules.support.reach import spread
+from flinklint.rules.support.steps import Step, is_own, script_order, steps
 
 _NOT_CHOSEN = Trait.NON_PARALLEL | Trait.OPAQUE
 _GATHERING = (Partitioner.HASH, Partitioner.GLOBAL)

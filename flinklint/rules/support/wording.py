@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from flinklint.generator.operators import KEY_EXTRACTOR, Trait
 from flinklint.generator.stream_graph import StreamNode
 from flinklint.generator.transformations import PhysicalTransformation
-from flinklint.rules.steps import Step, steps
+from flinklint.rules.support.steps import Step, steps
 
 _MOST_LISTED = 4
 _LONGEST_NAME = 60

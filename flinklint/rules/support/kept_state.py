@@ -4,9 +4,9 @@ from flinklint.generator.job_graph import JobGraph, StreamConfig
 from flinklint.generator.operators import Trait
 from flinklint.generator.stream_graph import StreamNode
 from flinklint.job import JobFile
-from flinklint.rules.reach import downstream
-from flinklint.rules.restoring import assign_states, takes_uid_hash
-from flinklint.rules.steps import script_order, steps
+from flinklint.rules.support.reach import downstream
+from flinklint.rules.support.restoring import assign_states, takes_uid_hash
+from flinklint.rules.support.steps import script_order, steps
 
 
 def moved_state(before: JobFile, after: JobFile) -> tuple[str, ...] | None:

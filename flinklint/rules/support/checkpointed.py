@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from flinklint.findings import Finding, Level
 from flinklint.job import Job
-from flinklint.rules.evidence import MOST_LABELS
+from flinklint.rules.support.evidence import MOST_LABELS
 
 
 def as_state_matters(job: Job, findings: Sequence[Finding], summary: str) -> list[Finding]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from flinklint.findings import Finding
 from flinklint.job import Job, JobFile
 from flinklint.provenance.origin import Assumption
-from flinklint.rules.evidence import MOST_LABELS, grouped
+from flinklint.rules.support.evidence import MOST_LABELS, grouped
 
 
 class Variant(NamedTuple):

@@ -27,6 +27,11 @@ def is_hidden(node: StreamNode) -> bool:
     return Trait.HIDDEN in node.traits and all(Trait.HIDDEN in step.traits for step in steps(node))
 
 
+def is_call(node: StreamNode) -> bool:
+    """Whether a DataStream call made the operator, rather than a query or a dump."""
+    return bool(node.parts and node.origin.label) and Trait.PLANNED not in node.traits
+
+
 def is_own(setting: Setting[object]) -> bool:
     """Whether a call on an operator made the setting, rather than a default."""
     return setting.origin.authority is Authority.OPERATOR

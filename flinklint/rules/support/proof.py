@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from flinklint.errors import UnreadableInput
 from flinklint.findings import Finding, Fix, Level
 from flinklint.job import JobFile
-from flinklint.rules.evidence import Advice
-from flinklint.rules.kept_state import moved_state
-from flinklint.rules.wording import listed
+from flinklint.rules.support.evidence import Advice
+from flinklint.rules.support.kept_state import moved_state
+from flinklint.rules.support.wording import listed
 
 Check = Callable[[JobFile], list[Finding]]
 
