@@ -43,6 +43,7 @@ def test_an_unknown_that_cannot_change_the_graph_leaves_it_complete(body, tmp_pa
         ("sql(f\"CREATE TABLE t WITH ('connector'='{unknown}')\")", "`connector`"),
         ('sql("CREATE TABLE t (id INT,, page) WITH nonsense")', "could not be read"),
         ("sql(f\"CREATE VIEW t AS SELECT * FROM clicks WHERE {unknown}\")", "Part of this query"),
+        ('sql("CREATE VIEW t AS SELECT /*+ MULTI_JOIN(a) */ * FROM clicks a")', "MULTI_JOIN hint"),
     ],
 )  # fmt: skip
 def test_an_unknown_that_may_change_the_graph_is_a_gap(setup, cause, tmp_path):

@@ -27,12 +27,11 @@ class _Written(NamedTuple):
 
 
 def trace(text: str, offset: int, width: int, anchors: Sequence[Anchor]) -> Place | None:
-    matches = [match for match in re.finditer(_WORD, text) if match[0] not in _ESCAPES]
-    if not matches or not anchors:
+    words, starts = _split(text)
+    if not words or not anchors:
         return None
-    words, starts = [match[0] for match in matches], [match.start() for match in matches]
     first = max(0, bisect_right(starts, offset) - 1)
-    if offset >= matches[first].end() and first + 1 < len(matches):
+    if offset >= starts[first] + len(words[first]) and first + 1 < len(words):
         first += 1
     last = max(first, bisect_right(starts, offset + width - 1) - 1)
     written = [_written(anchor) for anchor in anchors]
@@ -46,6 +45,13 @@ def trace(text: str, offset: int, width: int, anchors: Sequence[Anchor]) -> Plac
         end = source.places[at + min(last - first, _agreement(words, first, source.words, at, 1))]
         return source.places[at]._replace(end_line=end.end_line, end_column=end.end_column)
     return None
+
+
+@lru_cache(maxsize=1)
+def _split(text: str) -> tuple[list[str], list[int]]:
+    """The words and their offsets. One text is usually asked about many times in a row."""
+    matches = [match for match in re.finditer(_WORD, text) if match[0] not in _ESCAPES]
+    return [match[0] for match in matches], [match.start() for match in matches]
 
 
 def _best(words: list[str], index: int, written: list[_Written]) -> tuple[_Written, int] | None:

@@ -1,6 +1,7 @@
 """`StreamTableEnvironment`: from a DataStream to a table, and back."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from flinklint.frontend.pyflink.api import changing
 from flinklint.frontend.pyflink.environment import StreamExecutionEnvironment
@@ -69,27 +70,25 @@ class StreamTableEnvironment(TableEnvironment):
 
     def _table(self, stream: object, described: Sequence[object], changes: Changes) -> Table:
         flow = as_stream(stream)._flow
-        origin = changing()
-        with self._session.submitting(origin):
+        with self._session.submitting(changing()):
             align(flow.pipeline.transformations)
+        return Table(relation_from(partial(self._read, flow, described, changes)), self)
 
-        def build(origin: Origin) -> Relation:
-            given, columns = _schema(described), stream_columns(flow.type)
-            by_schema = any(isinstance(part, Schema) for part in described)
-            # Beside a Schema, all of the stream's fields are there for its expressions to read.
-            kept = [
-                c for c in columns if c.name not in given.names and (by_schema or not described)
-            ]
-            schema = given._replace(fields=TableSchema.of(kept).fields + given.fields)
-            schema = with_functions(schema, self._session.catalog)
-            table = TableDefinition("stream", origin, schema, None, connectors.data_stream(changes))
-            table.stream = flow.transformation
-            relation = read_table(table)
-            if all(field.expression or field.metadata for field in given.fields):
-                return relation
-            return Calc(origin, [relation], relation.all[len(kept) :], given.names)
-
-        return Table(relation_from(build), self)
+    def _read(
+        self, flow: Flow, described: Sequence[object], changes: Changes, origin: Origin
+    ) -> Relation:
+        given = _schema(described)
+        # A Schema's expressions can read all of the stream's fields; a list of fields renames them.
+        renames = bool(described) and not isinstance(described[0], Schema)
+        own = [] if renames else [c for c in stream_columns(flow.type) if c.name not in given.names]
+        schema = given._replace(fields=TableSchema.of(own).fields + given.fields)
+        schema = with_functions(schema, self._session.catalog)
+        table = TableDefinition("stream", origin, schema, None, connectors.data_stream(changes))
+        table.stream = flow.transformation
+        relation = read_table(table)
+        if all(field.expression or field.metadata for field in given.fields):
+            return relation
+        return Calc(origin, [relation], relation.all[len(own) :], given.names)
 
     # Out of tables
 

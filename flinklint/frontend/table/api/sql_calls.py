@@ -1,6 +1,6 @@
 """SQL that a script hands to the Table API. Importing this loads sqlglot."""
 
-from functools import partial
+from itertools import count
 
 from flinklint.frontend.table.catalog import Catalog
 from flinklint.frontend.table.scalars import Scalar
@@ -11,13 +11,23 @@ from flinklint.frontend.table.sql.text import SqlText, words
 from flinklint.frontend.table.unplannable import Unplannable
 from flinklint.generator.rejection import JobRejected
 from flinklint.interpreter.host import driver
+from flinklint.provenance.place import Place
 from flinklint.provenance.unknown import Unknown
+
+# Each is a search through the script's text. Later parts of one string get the place of the call.
+_TRACED_PLACES = 300
 
 
 def _text(sql: object, catalog: Catalog) -> SqlText:
     if not isinstance(sql, str | Unknown):
         raise Unplannable("The SQL given here is no string.")
-    return SqlText(sql, driver().origin(sql), partial(driver().place_in, sql), catalog.spell)
+    lookups = count()
+
+    def locate(offset: int, width: int) -> Place | None:
+        traces = next(lookups) < _TRACED_PLACES
+        return driver().place_in(sql, offset, width) if traces else None
+
+    return SqlText(sql, driver().origin(sql), locate, catalog.spell)
 
 
 def statement(sql: object, session: Session) -> Statement:

@@ -1,5 +1,6 @@
 """Relations become ExecNodes: what streaming and batch jobs have in common."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Sequence
 
 from flinklint.frontend.table.columns import Column, Time
@@ -17,12 +18,13 @@ from flinklint.frontend.table.relations import (
     Scan,
     Stage,
     Union,
+    Values,
 )
 from flinklint.frontend.table.scalars import Call, Ref, Scalar, Scalars, calls_python
 from flinklint.generator.partitioners import Partitioner
 
 
-class PhysicalPlanner:
+class PhysicalPlanner(ABC):
     def __init__(self, settings: Settings, reuse: Reuse) -> None:
         self.settings = settings
         self.reuse = reuse
@@ -53,13 +55,13 @@ class PhysicalPlanner:
                 return self.join(relation, before)
             case Stage():
                 return self.stage(relation, before)
-        return self.node("Values", relation, [], getattr(relation, "rows", ()))
+        return self.node("Values", relation, [])
 
-    def join(self, join: Join, before: bool) -> ExecNode:
-        raise NotImplementedError
+    @abstractmethod
+    def join(self, join: Join, before: bool) -> ExecNode: ...
 
-    def stage(self, stage: Stage, before: bool) -> ExecNode:
-        raise NotImplementedError
+    @abstractmethod
+    def stage(self, stage: Stage, before: bool) -> ExecNode: ...
 
     def scan(self, scan: Scan, before: bool) -> ExecNode:
         node = self.reuse.shared(TableSourceScan(scan.table), self.reuse.source_digest(scan))
@@ -123,6 +125,8 @@ def _digest(relation: Relation) -> Hashable:
             return relation.projections, frozenset(relation.conditions)
         case Join():
             return relation.kind, frozenset(relation.conditions), relation.as_of
+        case Values():
+            return relation.rows
         case Normalize():
             return relation.keys, frozenset(relation.calls)
         case Stage():

@@ -68,12 +68,9 @@ class Pushdown:
             return emptied(relation)
         match relation:
             case Block():
-                shared = self.block(relation)
-                return (
-                    filtered(shared, conditions)
-                    if shared
-                    else self.push(relation.input, conditions)
-                )
+                if shared := self.block(relation):
+                    return filtered(shared, conditions)
+                return self.push(relation.input, conditions)
             case Scan():
                 return self._into_scan(relation, conditions)
             case Calc():
@@ -124,11 +121,9 @@ class Pushdown:
             below = node.input
             while isinstance(below, Block) and not self.block(below):
                 below = below.input
-            if (
-                not isinstance(below, Calc)
-                or below.conditions
-                or (has_over(node) and has_over(below))
-            ):
+            if not isinstance(below, Calc) or below.conditions:
+                break
+            if has_over(node) and has_over(below):
                 break
             projections = inline(node.projections, unaliased(below))
             origin = below.origin if has_over(below) else node.origin
@@ -168,9 +163,8 @@ class Pushdown:
         settings = self.settings
         if node.table.gives is not Changes.UPSERTS and not settings.get(options.DUPLICATE_CHANGES):
             return self.push(node.input, conditions)
-        if self.normalized[node.table.digest] > 1 and settings.version.has(
-            versions.NORMALIZE_REUSED
-        ):
+        read_twice = self.normalized[node.table.digest] > 1
+        if read_twice and settings.version.has(versions.NORMALIZE_REUSED):
             return filtered(replace(node, inputs=[self.push(node.input)], detail=TRUE), conditions)
         on_keys, others = _split_by(conditions, positions(*node.keys))
         node = replace(node, inputs=[self.push(node.input, on_keys)])

@@ -42,6 +42,7 @@ S = TypeVar("S", bound=Stage)
 
 # Parts of a key or an aggregate call that are syntax, not values to compute beforehand.
 _SYNTAX = ("DESC", "DISTINCT", "FILTER")
+_FLATTENED_BRANCHES = 50
 
 
 def read_table(table: TableDefinition) -> Relation:
@@ -177,10 +178,15 @@ def union_all(branches: Sequence[Relation], origin: Origin) -> Relation:
     flat = [
         part
         for branch in _of_one_width(branches, origin)
-        for part in (branch.inputs if isinstance(branch, Union) else [branch])
+        for part in (branch.inputs if _is_small_union(branch) else [branch])
     ]
     columns = Union(origin, flat).columns
     return Union(origin, [_coerced(branch, columns) for branch in flat]) if flat[1:] else flat[0]
+
+
+def _is_small_union(relation: Relation) -> bool:
+    """One that grows in a loop is neither nested a level a branch, nor copied whole each time."""
+    return isinstance(relation, Union) and len(relation.inputs) < _FLATTENED_BRANCHES
 
 
 def _coerced(branch: Relation, columns: Sequence[Column]) -> Relation:

@@ -6,7 +6,7 @@ from sqlglot import Token, TokenType
 
 from flinklint.frontend.table.catalog import Path, stand_in
 from flinklint.frontend.table.inserts import Insert, insert_into
-from flinklint.frontend.table.queries.steps import renamed
+from flinklint.frontend.table.queries.steps import doubted, renamed
 from flinklint.frontend.table.relations import Relation, Unreadable
 from flinklint.frontend.table.scalars import Function, FunctionKind, Scalar
 from flinklint.frontend.table.session import Session, collected
@@ -78,9 +78,15 @@ class Statement(DefinitionParser):
         """The query that the rest of the statement is."""
         node = self.finished(self.query())
         try:
-            return QueryReader(self.source, self.catalog).read(node, top)
+            return doubted(QueryReader(self.source, self.catalog).read(node, top), self._hints())
         except Unplannable as error:
             raise self.source.bare_hole() or error from None
+
+    def _hints(self) -> list[Gap]:
+        comments = (comment.upper() for token in self._tokens for comment in token.comments)
+        if not any(comment.startswith("+") and "MULTI_JOIN" in comment for comment in comments):
+            return []
+        return [Gap("What the MULTI_JOIN hint does is not predicted.", self.origin, CAPTURE)]
 
     def insert(self) -> Insert:
         origin = self.source.origin(self._curr)

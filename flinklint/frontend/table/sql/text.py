@@ -48,10 +48,13 @@ class SqlText:
     def option(self, key: Token, value: Token) -> Setting[str | Unknown]:
         """Only a value that the script fills in rests on the defaults behind the text."""
         origin = self.origin(key, key.text)
-        first, last = self.locate(value.start, 1), self.locate(value.end, 1)
-        written = first and last and last.column - first.column == value.end - value.start
-        assumptions = () if written else self.assumptions
-        return Setting(self.value(value), origin._replace(assumptions=assumptions))
+        if self.assumptions and not self._is_written_out(value):
+            origin = origin._replace(assumptions=self.assumptions)
+        return Setting(self.value(value), origin)
+
+    def _is_written_out(self, token: Token) -> bool:
+        first, last = self.locate(token.start, 1), self.locate(token.end, 1)
+        return bool(first and last and last.column - first.column == token.end - token.start)
 
     def value(self, token: Token) -> str | Unknown:
         """The text of a token. A template's `${name}` stands for a value that is not known."""
