@@ -37,6 +37,9 @@ class Model:
     is kept apart.
     """
 
+    _is_constructible = True
+    """False where the constructor is the host's own, and a script's call of it cannot be read."""
+
     def _missing(self, name: str) -> object:
         """The attribute `name`, which is private (`_j_data_stream`) or not defined here.
 
@@ -135,6 +138,9 @@ class Driver(Protocol):
         as does an argument of this call that such a condition chose. So do not touch for what has
         no bearing on graphs or findings (a broker address, a jar): it multiplies variants.
         """
+
+    def charge(self, steps: int) -> None:
+        """Count a model's own work against the limit on steps, where a loop could repeat it."""
 
     def call(self, function: object, *args: object, **kwargs: object) -> object:
         """Call one of the script's callables. What it raises passes through the model."""

@@ -22,7 +22,7 @@ from flinklint.interpreter.runtime import (
 )
 from flinklint.interpreter.sources import Node, Source
 from flinklint.interpreter.syntax import expressions, statements
-from flinklint.interpreter.values.marks import Marks, bare, mark_all
+from flinklint.interpreter.values.marks import Marks, bare, mark, mark_all
 from flinklint.interpreter.values.objects import (
     OPEN,
     Attributes,
@@ -96,6 +96,7 @@ class Machine:
         self.subclassed: dict[int, Instance] = {}  # the instance behind a model
         self.given: list[tuple[object, Marks]] = []  # marks of the current call of a model
         self.traced: dict[int, tuple[object, Marks]] = {}  # strings that models were given
+        self.chosen: dict[int, tuple[object, tuple[Assumption, ...]]] = {}  # see `assuming`
         self._derived: dict[tuple[object, ...], Derived] = {}
         self._state: dict[object, object] = {}
 
@@ -149,6 +150,17 @@ class Machine:
         if bare(value) is None or bare(value) == "":
             self.empty_defaults.add(assumption)
         return mark_all(value, Marks((assumption,)))
+
+    def assuming(self, value: object, assumptions: tuple[Assumption, ...]) -> object:
+        """A value that these defaults chose. An object cannot be marked, so it is remembered."""
+        if assumptions and isinstance(value, dict | list | Instance | Class):
+            self.chosen[id(value)] = value, assumptions
+        return mark(value, Marks(assumptions))
+
+    def read_from(self, value: object, owner: object) -> object:
+        """`value`, resting on the defaults that chose the object that it came from."""
+        chosen = self.chosen.get(id(owner))
+        return self.assuming(value, chosen[1]) if chosen else value
 
     def test(self, condition: Unknown, node: Node) -> Condition:
         test = Condition(condition, self.source, node)

@@ -146,23 +146,16 @@ def _run(attempt: Attempt[H], tried: set[Plan], kept: list[Attempt[H]], left: li
     """The conditions are those whose other side is a variant too, or was not reached."""
     machine = attempt.machine
     plans = [each.machine.decisions.plan for each in kept]
-    conditions = [
+    conditions = dict.fromkeys(
         assumption
         for assumption, other in machine.decisions.made
         if other not in tried or any(plan[: len(other or ())] == other for plan in plans)
-    ]
-    unexplored = [assumption for assumption, other in machine.decisions.made if other in left]
-    if unexplored:
-        cause = f"the script has more variants than can be analysed (at most {limits.VARIANTS})"
-        origin = Origin(Authority.OPERATOR, unexplored[0].place)
+    )
+    if unexplored := [assumption for assumption, other in machine.decisions.made if other in left]:
         attempt.host.approximated(
-            f"{cause}, so it was analysed only with {unexplored[0].text}", origin
+            f"the script has more variants than can be analysed (at most {limits.VARIANTS}), "
+            "so some were analysed with only one side of this condition",
+            Origin(Authority.OPERATOR, unexplored[0].place),
         )
     files = frozenset(machine.read)
-    return Run(
-        attempt.host,
-        tuple(dict.fromkeys(conditions)),
-        attempt.failure,
-        files,
-        MachineDriver(machine),
-    )
+    return Run(attempt.host, tuple(conditions), attempt.failure, files, MachineDriver(machine))

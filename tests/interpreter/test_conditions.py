@@ -249,3 +249,28 @@ def test_the_variants_cover_what_cpython_does_for_every_answer(seed):
         real = []
         exec(code, {"a": a, "b": b, "c": c, "step": real.append})
         assert real in found or not is_exact
+
+
+def test_an_optional_module_is_an_unknown_condition():
+    code = """
+        try:
+            import geo
+        except ImportError:
+            geo = None
+        step("plain" if geo is None else "enriched")
+    """
+    assert [run.host.steps for run in variants(code)] == [["plain"], ["enriched"]]
+
+
+@pytest.mark.parametrize(
+    ("call", "width"),
+    [
+        ("vendor.apply_overrides(widths)", "?"),
+        ("heapq.heappush(widths, 1)", "?"),
+        ("vendor.send(widths)", 2),
+        ("model = vendor.load_model(widths)", 2),
+        ("vendor.metrics.update(widths)", 2),
+    ],
+)
+def test_unreadable_code_changes_its_argument_only_if_its_name_says_so(call, width):
+    assert steps(f"import heapq, vendor\nwidths = [2]\n{call}\nstep(widths[0])") == [width]

@@ -100,3 +100,15 @@ def test_builders_are_called_with_unknown_arguments():
     assert [run.builder for run in runs] == ["build", "attach"]
     assert runs[0].host.steps == [2, "helper"]
     assert runs[1].host.steps[0].cause == "the argument `name` of `attach`"
+
+
+def test_plugins_that_are_discovered_register_themselves(tmp_path):
+    plugin = "from . import NAMES\nNAMES.append(__name__)"
+    write(tmp_path, {"ext/__init__.py": "NAMES = []", "ext/b.py": plugin, "ext/a.py": plugin})
+    code = """
+        import importlib, pkgutil, sys, ext
+        for found in pkgutil.iter_modules(ext.__path__):
+            importlib.import_module("." + found.name, "ext")
+        step(sys.modules[__name__].ext.NAMES)
+    """
+    assert steps(code, tmp_path) == [["ext.a", "ext.b"]]

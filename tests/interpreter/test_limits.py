@@ -54,6 +54,7 @@ def test_a_huge_value_is_unknown(expression):
         ("def f(n): return n and f(n - 1) + f(n - 1)\nf(60)", "steps"),
         ("t = ()\nfor _ in range(99): t = (t, t)\n{t}", "steps"),
         ("import itertools\nsum(itertools.count())", "steps"),
+        ("import itertools\nlist(itertools.product(range(99), repeat=9999))", "steps"),
         ("xs = ['a' * 10**6 + str(i) for i in range(10**4)]", "steps"),
     ],
 )

@@ -203,3 +203,94 @@ def test_partly_known_text_stays_partly_known():
     step(sql.split(";")).step("%s-%d" % (x, 1)).step(sql.startswith("A")).step(sql.split(","))
     """
     assert steps(code) == [["A ?", "\nB 1 ?"], "?-1", True, "?"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        'step({"dev": {"p": 3}, "prod": {"p": 8}}[stage]["p"])',
+        'step({"prod": {"p": 8}}.get(stage, {"p": 3})["p"])',
+        'class Dev: p = 3\nstep((None if stage == "prod" else Dev).p)',
+        'class Dev: p = 3\nif stage == "dev": settings = Dev()\nstep(settings.p)',
+        'step(len(stage.split("e")) + 1)',
+        'class Stage(enum.Enum): DEV = "dev"\nif Stage(stage) is Stage.DEV: step(3)',
+    ],
+)
+def test_a_default_that_chooses_an_object_is_named(code):
+    host = only(f'import enum, os\nstage = os.getenv("STAGE", "dev")\n{code}').host
+    assert host.steps == [3]
+    assert [assumption.text for assumption in host.origins[0].assumptions] == ["STAGE unset"]
+
+
+def test_a_variable_that_is_tested_for_being_blank_takes_its_fallback():
+    assert steps("import os\nv = os.getenv('P')\nstep(2 if v in (None, '') else int(v))") == [2]
+
+
+def test_the_script_can_change_its_arguments_and_variables():
+    code = """
+        import argparse, os, sys
+        sys.argv += ["--width", "5"]
+        del os.environ["DEPTH"]
+        parser = argparse.ArgumentParser(argument_default=7)
+        parser.add_argument("--width", type=int)
+        parser.add_argument("--height")
+        step([*vars(parser.parse_args()).values(), os.getenv("DEPTH", 1)])
+    """
+    assert steps(code, environment={"DEPTH": "9"}) == [[5, 7, 1]]
+
+
+def test_click_commands_share_their_context():
+    code = """
+        import click
+        @click.group()
+        @click.option("--width", default=3)
+        @click.pass_context
+        def cli(ctx, width): ctx.ensure_object(dict)["width"] = width
+        @cli.command()
+        @click.pass_obj
+        def run(settings): step(settings["width"])
+        cli()
+    """
+    assert steps(code, arguments=["--width", "4", "run"]) == [4]
+
+
+def test_nested_pydantic_settings_read_their_variables():
+    code = """
+        from pydantic import BaseModel
+        from pydantic_settings import BaseSettings
+        class Flink(BaseModel):
+            width: int = 3
+        class Settings(BaseSettings):
+            model_config = {"env_nested_delimiter": "__"}
+            flink: Flink = Flink()
+        step(Settings().flink.width)
+    """
+    assert (steps(code), steps(code, environment={"FLINK__WIDTH": "5"})) == ([3], [5])
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        'open(os.path.join(os.getcwd(), "conf", "width.txt")).read()',
+        '(pathlib.Path.cwd() / "conf/width.txt").read_text()',
+        'open(glob.glob("conf/*.txt")[0]).read()',
+        'importlib.resources.files("conf").joinpath("width.txt").read_text()',
+    ],
+)
+def test_a_file_is_found_however_its_path_is_made(tmp_path, expression):
+    write(tmp_path, {"conf/width.txt": "4"})
+    code = f"import glob, importlib.resources, os, pathlib\nstep({expression})"
+    assert steps(code, tmp_path) == ["4"]
+
+
+def test_a_variable_that_is_read_under_try_takes_its_fallback():
+    code = """
+        import os
+        def number(name, fallback):
+            try:
+                return int(os.environ[name])
+            except (KeyError, ValueError):
+                return fallback
+        step(number("WIDTH", 2))
+    """
+    assert (steps(code), steps(code, environment={"WIDTH": "5"})) == ([2], [5])

@@ -377,3 +377,87 @@ def test_streams_behind_a_job_that_could_not_be_built_are_not_called_forgotten(t
     found = unsubmitted(body, tmp_path)
     assert found.failures
     assert not any(job.observations for job in found.jobs)
+
+
+def test_more_variants_than_the_limit_are_reported(tmp_path):
+    body = """
+        import flags
+        stream = numbers()
+        for index in range(6):
+            if flags.on(index):
+                stream = stream.map(str).name(str(index))
+        stream.print()
+    """
+    jobs = read_body(body, tmp_path).jobs
+    assert len(jobs) == limits.VARIANTS
+    assert any("more variants" in gap.cause for job in jobs for gap in job.gaps)
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "for _ in range(10**9): numbers().print(); env.execute()",
+        "for _ in range(10**9): numbers().print(); env.get_execution_plan()",
+        "for _ in range(10**9): numbers().print().name(long_name)",
+    ],
+)
+def test_repeated_work_reaches_the_limit_on_steps(tmp_path, monkeypatch, loop):
+    monkeypatch.setattr(limits, "EVALUATION_STEPS", 20_000)
+    jobs = unsubmitted(f"long_name = 'x' * 10**5\n{loop}", tmp_path).jobs
+    assert sum(len(job.graph.vertices) for job in jobs) < 100
+    assert "limit" in jobs[-1].gaps[-1].cause
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "ExecutionConfig(env._j_stream_execution_environment.getConfig()).set_parallelism(2)",
+        "numbers().map(str, TypeInformation(3, 4)).print()",
+        "numbers().map(str).slot_sharing_group(SlotSharingGroup(3))",
+    ],
+)
+def test_a_constructor_that_wraps_java_cannot_be_read(tmp_path, body):
+    (job,) = read_body(f"{body}\nnumbers().print()", tmp_path).jobs
+    assert "the arguments of" in job.gaps[0].cause
+
+
+def test_a_type_that_doubles_is_not_walked_for_ever(tmp_path):
+    body = """
+        kind = Types.INT()
+        for _ in range(60):
+            kind = Types.ROW([kind, kind])
+        numbers().map(str, kind).union(numbers().map(str, kind)).print()
+    """
+    assert len(read_body(body, tmp_path).jobs) == 1
+
+
+@pytest.mark.parametrize(
+    "members",
+    [
+        "def run(self, env): env.from_collection([1]).print()",
+        "def __init__(self, topic):\n"
+        "        self.env = StreamExecutionEnvironment.get_execution_environment()\n"
+        "    def source(self): return self.env.from_collection([1])\n"
+        "    def run(self): self.source().print(); self.env.execute()",
+    ],
+)
+def test_a_method_can_be_a_builder(tmp_path, members):
+    (job,) = read_with(f"{IMPORT}class Job:\n    {members}", tmp_path, builders=True).jobs
+    assert "`Job.run`" in job.gaps[0].cause
+
+
+def test_a_source_on_an_environment_that_is_not_in_sight_is_reported(tmp_path):
+    source = f"{IMPORT}import vendor\nvendor.context().from_collection([1]).print()"
+    (failure,) = read(source, tmp_path).failures
+    assert failure.origin.place.line == 3
+
+
+def test_a_chaining_strategy_can_be_set_through_java(tmp_path):
+    body = """
+        from pyflink.java_gateway import get_gateway
+        head = get_gateway().jvm.org.apache.flink.streaming.api.operators.ChainingStrategy.HEAD
+        stream = numbers().map(str, Types.STRING())
+        stream._j_data_stream.getTransformation().setChainingStrategy(head)
+    """
+    (job,) = read_body(body, tmp_path).jobs
+    assert (names(job), job.gaps) == (["Source: ids", "Map"], ())

@@ -111,7 +111,7 @@ class Configuration(ApiObject):
 
     def _handed_over(self, callee: Unknown) -> object:
         if not getattr(callee, "name", "").startswith(("pyflink.", "copy.")):
-            _doubt_options(callee)
+            doubt_options(callee)
         return ABSENT
 
 
@@ -123,7 +123,7 @@ def set_option(entries: flink.Configuration, key: object, value: object) -> None
         _touch_for(key)
         entries.set(key, value, job_origin(key, value))
     elif isinstance(key, Unknown) and _may_be_known(key):
-        _doubt_options(key)
+        doubt_options(key)
 
 
 def append_items(
@@ -131,6 +131,7 @@ def append_items(
 ) -> None:
     present = entries.raw(option.key)
     old = items(str(present.value)) if present else ()
+    driver().charge(len(old))
     set_option(entries, option.key, ";".join(dict.fromkeys((*old, *map(str, added)))))
 
 
@@ -141,7 +142,7 @@ def entries_of(configuration: object) -> Mapping[str, Setting[str | Unknown]]:
             _touch_for(key)
         return configuration._entries.entries
     if isinstance(configuration, Unknown):
-        _doubt_options(configuration)
+        doubt_options(configuration)
     return {}
 
 
@@ -155,7 +156,7 @@ def _may_be_known(key: Unknown) -> bool:
     return not isinstance(prefix, str) or any(known.startswith(prefix) for known in options.KNOWN)
 
 
-def _doubt_options(unknown: Unknown) -> None:
+def doubt_options(unknown: Unknown) -> None:
     cause = f"Which options are set here depends on {unknown.cause}; none was taken to be."
     program().doubt(Gap(cause, changing(), SUPPLY))
 

@@ -7,7 +7,7 @@ from flinklint.frontend.pyflink.holder import StreamHolder
 from flinklint.frontend.pyflink.opaque import OpaqueStream
 from flinklint.frontend.pyflink.refusals import reject
 from flinklint.frontend.pyflink.stream import DataStream, as_stream
-from flinklint.frontend.pyflink.types import TypeInformation, declared, differ
+from flinklint.frontend.pyflink.types import TypeInformation, declared, differ, spelled
 from flinklint.generator.operators import Trait
 from flinklint.interpreter.host import driver
 
@@ -70,7 +70,8 @@ class ConnectedStreams(_Pair):
         keys = [row._parts[0] for row in rows if row._parts]
         if len(keys) == 2 and differ(*keys):
             reject(
-                f"The connected streams have keys of the types {keys[0]} and {keys[1]}.",
+                f"The connected streams have keys of the types {spelled(keys[0])} "
+                f"and {spelled(keys[1])}.",
                 "Give both `key_by` calls the same `key_type`; without one, a key is pickled.",
             )
 

@@ -16,6 +16,7 @@ from flinklint.provenance.place import Place
 T = TypeVar("T")
 
 _SUBMITTING = {"execute_and_collect", "execute_async", "execute_insert", "execute_sql"}
+_SOURCES = {"add_source", "from_collection", "from_source"}
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _NOT_REACHED = "No job came of this call: it was not reached, or its environment is not in sight."
 
@@ -59,11 +60,15 @@ def _intended_submission(
 
 
 def _submission_in(tree: ast.Module, path: Path) -> Place | None:
-    """The last call that looks as if it submits a job."""
+    """The last call that looks as if it submits a job, or else as if it begins one."""
     calls = [node.func for node in ast.walk(tree) if isinstance(node, ast.Call)]
     methods = [call for call in calls if isinstance(call, ast.Attribute) and _submits(call)]
     if not _has_query(tree):
         methods = [method for method in methods if method.attr != "execute_sql"]
+    if not methods and _has_entry_point(tree):  # a framework may submit what it builds
+        methods = [
+            call for call in calls if isinstance(call, ast.Attribute) and call.attr in _SOURCES
+        ]
     if not methods:
         return None
     last = max(methods, key=lambda method: method.end_lineno or 0)
@@ -93,13 +98,13 @@ def _has_entry_point(tree: ast.Module) -> bool:
         if isinstance(statement, _DEFINITIONS):
             continue
         if isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Call):
-            callee = statement.value.func
-            if isinstance(callee, ast.Name) and callee.id in defined:
+            named = (node for node in ast.walk(statement.value.func) if isinstance(node, ast.Name))
+            if any(node.id in defined for node in named):
                 return True
         for node in ast.walk(statement):
             if isinstance(node, ast.Constant) and node.value == "__main__":
                 return True
-            if isinstance(node, ast.Attribute) and _submits(node):
+            if isinstance(node, ast.Attribute) and (_submits(node) or node.attr in _SOURCES):
                 return True
     return False
 

@@ -11,7 +11,7 @@ from flinklint.frontend.pyflink.environment_settings import (
     ExecutionConfig,
     enum_name,
 )
-from flinklint.frontend.pyflink.pipeline import Pipeline
+from flinklint.frontend.pyflink.pipeline import STEPS_PER_GRAPH, Pipeline
 from flinklint.frontend.pyflink.refusals import in_range, reject_if_pinned, require, text
 from flinklint.frontend.pyflink.stream import DataStream, as_stream
 from flinklint.frontend.pyflink.types import AVRO_RECORD, STRING, declared
@@ -208,6 +208,7 @@ class StreamExecutionEnvironment(ApiObject):
 
     def execute(self, job_name: object = None) -> Unknown:
         origin = changing(job_name)
+        driver().charge(STEPS_PER_GRAPH)
         self._pipeline.prepare()
         self._pipeline.submit(origin, job_name)
         return result_of(origin.label)

@@ -50,6 +50,8 @@ def enum_name(member: object) -> str | Unknown:
 
 
 class _View(Settings):
+    _is_constructible = False
+
     def __init__(self, configuration: Configuration) -> None:
         self._configuration = configuration
 

@@ -43,6 +43,7 @@ class PyFlinkHost(Host):
     def __init__(self, deployment: Deployment) -> None:
         self.program = Program(deployment)
         self.imported = False
+        self.approximations: list[Gap] = []
         self.lost_source: Gap | None = None  # went to an environment that is not in sight
         self._starred: set[str] = set()  # bound by `import *`, which says nothing of their use
         self._stand_in: StreamExecutionEnvironment | None = None
@@ -77,7 +78,9 @@ class PyFlinkHost(Host):
         return hand_over(models, callee)
 
     def approximated(self, cause: str, origin: Origin) -> None:
-        self.program.doubt(Gap(f"{cause[:1].upper()}{cause[1:]}.", origin, SUPPLY))
+        gap = Gap(f"{cause[:1].upper()}{cause[1:]}.", origin, SUPPLY)
+        self.approximations.append(gap)
+        self.program.doubt(gap)
 
     def stand_in(self, parameter: str, annotation: str) -> object:
         table = "TableEnvironment" in annotation or parameter in _TABLE_PARAMETERS

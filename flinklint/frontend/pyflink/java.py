@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from flinklint.frontend.pyflink import opaque
 from flinklint.frontend.pyflink.api import ApiObject, changing, harmless, result_of
-from flinklint.frontend.pyflink.configuration import Configuration
+from flinklint.frontend.pyflink.configuration import Configuration, doubt_options
 from flinklint.frontend.pyflink.connectors.base import SourceFunction
 from flinklint.frontend.pyflink.environment import StreamExecutionEnvironment
 from flinklint.frontend.pyflink.flow import Flow
@@ -15,9 +15,11 @@ from flinklint.frontend.pyflink.pipeline import Pipeline
 from flinklint.frontend.pyflink.refusals import reject
 from flinklint.frontend.pyflink.stream import DataStream, as_stream
 from flinklint.frontend.pyflink.types import TypeInformation
+from flinklint.generator.operators import ChainingStrategy
 from flinklint.generator.partitioners import Partitioner
 from flinklint.generator.transformations import PhysicalTransformation
 from flinklint.interpreter.host import ABSENT, External, driver
+from flinklint.provenance.origin import Setting
 from flinklint.provenance.unknown import Unknown
 
 _OPERATOR_SETTERS = """
@@ -49,6 +51,13 @@ class JavaOperator(ApiObject):
     def setCoLocationGroupKey(self, key: object) -> None:
         driver().touch()
         self._stream._operator().co_location_group = None if key is None else str(key)
+
+    def setChainingStrategy(self, strategy: object) -> None:
+        name = strategy.name.rpartition(".")[2] if isinstance(strategy, External) else ""
+        if name in ChainingStrategy.__members__:
+            self._stream._operator().chaining = Setting(ChainingStrategy[name], changing())
+        else:
+            self._opaque_method("setChainingStrategy")(strategy)
 
     def _missing(self, name: str) -> object:
         name = _TRANSFORMATION_SETTERS.get(name, name)
@@ -155,6 +164,10 @@ class JavaSettings(ApiObject):
 
     def _missing(self, name: str) -> object:
         return ABSENT if name.startswith("_") else _forwarded(self._view, name, self)
+
+    def _handed_over(self, callee: Unknown) -> object:
+        doubt_options(callee)
+        return ABSENT
 
 
 def _forwarded(model: ApiObject, java_name: str, java: ApiObject) -> Callable[..., object]:

@@ -67,9 +67,13 @@ def _conclude(run: Run[PyFlinkHost]) -> Failure | None:
 
 
 def _jobs(run: Run[PyFlinkHost], guarded: bool) -> Iterator[Job]:
-    for job in run.host.program.jobs:
+    jobs = run.host.program.jobs
+    for job in jobs:
         if _was_submitted(job) or not guarded:
-            job = job._replace(conditions=run.conditions)
+            # A limit that is reached after the last job may hide further jobs, or variants.
+            late = run.host.approximations if job is jobs[-1] else ()
+            gaps = tuple(dict.fromkeys((*job.gaps, *late)))
+            job = job._replace(conditions=run.conditions, gaps=gaps)
             yield _from_builder(job, run.builder) if run.builder else job
 
 

@@ -19,6 +19,7 @@ from flinklint.job import Event, Gap, Observation
 from flinklint.provenance.origin import Origin, Setting
 from flinklint.provenance.unknown import Unknown
 
+STEPS_PER_GRAPH = 1000  # so that a loop that submits for ever reaches the limit soon
 _CACHE_REMARK = "Later jobs are taken to find a cache still there, as on a session cluster."
 
 
@@ -87,6 +88,7 @@ class Pipeline:
 
     def plan(self, origin: Origin) -> None:
         """Build a StreamGraph and keep the list."""
+        driver().charge(STEPS_PER_GRAPH + 10 * len(self.transformations))
         if not self.transformations:
             self.submit(origin)
             return

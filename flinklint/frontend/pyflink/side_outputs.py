@@ -4,7 +4,7 @@ from flinklint.frontend.pyflink.api import ApiObject, changing
 from flinklint.frontend.pyflink.flow import Flow
 from flinklint.frontend.pyflink.pipeline import Pipeline
 from flinklint.frontend.pyflink.refusals import reject
-from flinklint.frontend.pyflink.types import declared, differ
+from flinklint.frontend.pyflink.types import declared, differ, spelled
 from flinklint.generator.transformations import PhysicalTransformation, SideOutputTransformation
 from flinklint.provenance.unknown import Unknown
 
@@ -25,7 +25,8 @@ def side_output(pipeline: Pipeline, operator: PhysicalTransformation, tag: objec
     earlier = pipeline.side_output_types.setdefault((operator, tag.tag_id), tag.type_info)
     if differ(earlier, tag.type_info):
         reject(
-            f"The side output `{tag.tag_id}` is read as {earlier} and as {tag.type_info}.",
+            f"The side output `{tag.tag_id}` is read as {spelled(earlier)} "
+            f"and as {spelled(tag.type_info)}.",
             "Use one `OutputTag` for it.",
         )
     output = SideOutputTransformation(operator, tag.tag_id, origin)

@@ -1,10 +1,13 @@
 """The ends of streams."""
 
+from collections.abc import Callable
+
 from flinklint.frontend.gaps import SUPPLY
 from flinklint.frontend.pyflink.api import changing
 from flinklint.frontend.pyflink.connectors.base import GENERIC_SINK, Sink, SinkFunction, facts_of
 from flinklint.frontend.pyflink.flow import Flow
 from flinklint.frontend.pyflink.operator_settings import OperatorSettings, make_non_parallel
+from flinklint.frontend.pyflink.pipeline import STEPS_PER_GRAPH
 from flinklint.frontend.pyflink.program import CAPTURE, program, steps_of
 from flinklint.frontend.pyflink.refusals import reject, reject_if_pinned
 from flinklint.frontend.pyflink.types import STRING
@@ -15,7 +18,7 @@ from flinklint.generator.transformations import (
     SinkTransformation,
     Transformation,
 )
-from flinklint.interpreter.host import ABSENT
+from flinklint.interpreter.host import ABSENT, driver
 from flinklint.job import Event, Gap, Observation
 from flinklint.provenance.origin import Origin, Setting
 from flinklint.provenance.unknown import Unknown
@@ -28,11 +31,9 @@ class DataStreamSink(OperatorSettings):
     def _operator(self) -> PhysicalTransformation:
         if isinstance(self._sink, PhysicalTransformation):
             return self._sink
-        from flinklint.frontend.pyflink.java import flow_from_java
+        from flinklint.frontend.pyflink.stream import DataStream
 
-        transformation = flow_from_java(self._sink).transformation
-        assert isinstance(transformation, PhysicalTransformation)
-        return transformation
+        return DataStream(self._sink)._operator()
 
     def _missing(self, name: str) -> object:
         if name == "_j_data_stream_sink":
@@ -68,7 +69,7 @@ def add_sink_function(flow: Flow, function: object) -> DataStreamSink:
     return DataStreamSink(_legacy_sink(flow, "Unnamed", changing(), facts.sink_traits))
 
 
-def add_sink(flow: Flow, connector: object) -> DataStreamSink:
+def add_sink(flow: Flow, connector: object, redirect: Callable[[Transformation], None]) -> DataStreamSink:
     facts, origin = facts_of(connector, Sink) or GENERIC_SINK, changing()
     if facts.preprocess:
         flow = facts.preprocess(flow, origin)
@@ -76,6 +77,7 @@ def add_sink(flow: Flow, connector: object) -> DataStreamSink:
     pipeline = flow.pipeline
     sink = SinkTransformation("Sink", origin, [flow.transformation], pipeline.parallelism, traits)
     sink.topology = facts.topology
+    sink.redirect_stream = None if facts.preprocess else redirect
     pipeline.add(sink)
     if doubt := facts.doubt:
         program().doubt(Gap(doubt, origin, CAPTURE), sink)
@@ -85,6 +87,7 @@ def add_sink(flow: Flow, connector: object) -> DataStreamSink:
 def collect(flow: Flow, job_name: object) -> Flow:
     """Submit the job of `execute_and_collect`, and give what has become of the stream."""
     pipeline, origin = flow.pipeline, changing(job_name)
+    driver().charge(STEPS_PER_GRAPH)
     listed = pipeline.transformations
     flow = Flow(pipeline, pipeline.prepare_for_collect(flow.transformation), flow.type)
     traits = Trait.PRINT | Trait.COORDINATED | Trait.SINGLE_ATTEMPT

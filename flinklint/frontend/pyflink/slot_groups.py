@@ -24,6 +24,8 @@ class MemorySize(Settings):
 
 
 class SlotSharingGroup(Settings):
+    _is_constructible = False
+
     def __init__(self, group: SlotGroup) -> None:
         self._group = group
 

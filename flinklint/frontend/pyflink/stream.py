@@ -17,7 +17,7 @@ from flinklint.frontend.pyflink.operator_settings import (
 from flinklint.frontend.pyflink.program import program
 from flinklint.frontend.pyflink.refusals import in_range, reject
 from flinklint.frontend.pyflink.sinks import DataStreamSink
-from flinklint.frontend.pyflink.types import StreamType, TypeInformation, declared, differ
+from flinklint.frontend.pyflink.types import StreamType, TypeInformation, declared, differ, spelled
 from flinklint.frontend.pyflink.watermarks import assign_watermarks
 from flinklint.generator.operators import (
     CUSTOM_PARTITIONER,
@@ -29,6 +29,7 @@ from flinklint.generator.partitioners import Partitioner
 from flinklint.generator.transformations import (
     CacheTransformation,
     PhysicalTransformation,
+    Transformation,
     UnionTransformation,
 )
 from flinklint.interpreter.host import driver
@@ -177,7 +178,8 @@ class DataStream(OperatorSettings, StreamHolder):
         for other in others:
             if differ(first.type, other.type):
                 reject(
-                    f"Streams of the types {first.type} and {other.type} cannot be united.",
+                    f"Streams of the types {spelled(first.type)} and {spelled(other.type)} "
+                    "cannot be united.",
                     "Give them the same `output_type`; without one, a stream is pickled.",
                 )
         united = UnionTransformation([flow.transformation for flow in (first, *others)], origin)
@@ -198,7 +200,10 @@ class DataStream(OperatorSettings, StreamHolder):
         return sinks.add_sink_function(self._values(), sink_func)
 
     def sink_to(self, sink: object) -> DataStreamSink:
-        return sinks.add_sink(self._flow, sink)
+        def redirect(fused: Transformation) -> None:
+            self._flow = self._flow._replace(transformation=fused)
+
+        return sinks.add_sink(self._flow, sink, redirect)
 
     def execute_and_collect(
         self, job_execution_name: object = None, limit: object = None

@@ -11,6 +11,8 @@ from flinklint.provenance.unknown import Unknown
 class TypeInformation(ApiObject):
     """`kind` is the name of the method of `Types` that makes it."""
 
+    _is_constructible = False
+    _size = 1  # with its parts, which may be shared
     _kind = "CUSTOM"
     _parts: tuple["StreamType", ...] = ()
     _names: tuple[object, ...] = ()
@@ -24,6 +26,7 @@ class TypeInformation(ApiObject):
         self._kind = kind
         self._parts = tuple(parts)
         self._names = tuple(names)
+        self._size = 1 + sum(getattr(part, "_size", 1) for part in parts)
 
     def get_field_names(self) -> list[object]:
         return list(self._names) or [f"f{index}" for index in range(len(self._parts))]
@@ -40,10 +43,6 @@ class TypeInformation(ApiObject):
     def __hash__(self) -> int:
         return hash(self._kind)
 
-    def __str__(self) -> str:
-        parts = f"({', '.join(map(str, self._parts))})" if self._parts else ""
-        return self._kind + parts
-
 
 StreamType: TypeAlias = TypeInformation | Unknown
 
@@ -58,6 +57,7 @@ _SIMPLE = (
     "BYTE BOOLEAN SHORT INT LONG FLOAT DOUBLE CHAR STRING BIG_INT BIG_DEC INSTANT "
     "SQL_DATE SQL_TIME SQL_TIMESTAMP PICKLED_BYTE_ARRAY"
 )
+_MOST_FIELDS = 10_000
 _CONTAINERS = ("PRIMITIVE_ARRAY", "BASIC_ARRAY", "OBJECT_ARRAY", "MAP", "LIST")
 _KINDS_BY_CLASS = {
     "RowTypeInfo": ROW,
@@ -95,7 +95,10 @@ def _factory(kind: str) -> Callable[..., TypeInformation]:
 
 
 def _fields(types: object) -> list[StreamType]:
-    return [declared(field) for field in (types if isinstance(types, list | tuple) else [types])]
+    fields = list(map(declared, types if isinstance(types, list | tuple) else [types]))
+    if sum(getattr(field, "_size", 1) for field in fields) > _MOST_FIELDS:
+        return [Unknown("the fields of a very large type")]
+    return fields
 
 
 def declared(output_type: object) -> StreamType:
@@ -110,6 +113,14 @@ def declared(output_type: object) -> StreamType:
         return output_type
     origin = driver().origin()
     return Unknown(f"the type given to `{origin.label}`", origin.place)
+
+
+def spelled(stream_type: StreamType) -> str:
+    """A type in a message, as in `ROW(STRING, INT)`."""
+    if isinstance(stream_type, Unknown):
+        return str(stream_type)
+    parts = ", ".join(map(spelled, stream_type._parts))
+    return f"{stream_type._kind}({parts})" if parts else stream_type._kind
 
 
 def differ(left: StreamType, right: StreamType) -> bool:

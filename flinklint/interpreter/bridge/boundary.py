@@ -7,11 +7,13 @@ from enum import Enum, EnumMeta
 from functools import partial
 from typing import TYPE_CHECKING
 
-from flinklint.interpreter.bridge.escapes import call_unknown, reachable
+from flinklint.interpreter.bridge.escapes import reachable
+from flinklint.interpreter.bridge.unknown_calls import call_unknown
 from flinklint.interpreter.host import ABSENT, Model, ScriptError
 from flinklint.interpreter.paths.branching import NOT_SPREAD, spread
-from flinklint.interpreter.runtime.lowering import Lowering, apply_pure
+from flinklint.interpreter.runtime.lowering import Lowering, apply_pure, size_of
 from flinklint.interpreter.values.objects import Args, Bound, Function, Keywords
+from flinklint.interpreter.values.signals import BYTES_PER_STEP
 from flinklint.interpreter.values.unknowns import Derived, Either, Splat
 from flinklint.provenance.unknown import Unknown
 
@@ -24,6 +26,8 @@ def call_host(
 ) -> object:
     if isinstance(function, EnumMeta):
         return apply_pure(machine, function, args[:1])
+    if not getattr(function, "_is_constructible", True):
+        return _call_blindly(machine, function, args, keywords)
     lowering = Lowering(machine)
     plain = [lowering.lower(arg) for arg in args]
     named = {name: lowering.lower(arg) for name, arg in keywords.items()}
@@ -35,10 +39,11 @@ def call_host(
         if "**" in keywords:
             return _call_blindly(machine, function, args, keywords)
         plain = [_recovered(machine, arg) for arg in plain]
+    machine.tick(sum(map(size_of, (*plain, *named.values()))) // BYTES_PER_STEP)
     outer, machine.given = machine.given, lowering.marked
-    for each in lowering.marked:
-        if each[1].anchors:
-            machine.traced[id(each[0])] = each
+    for text, marks in lowering.marked:
+        if marks.anchors:
+            machine.traced[id(text)] = text, marks
     try:
         return enter_host(machine, lambda: function(*plain, **named))
     except TypeError:
@@ -57,6 +62,10 @@ def enter_host(machine: Machine, action: Callable[[], object]) -> object:
         result = action()
     except ScriptError as error:
         raise machine.error(error.kind, error.message, error.payload) from None
+    except AttributeError as error:
+        if id(error.obj) not in machine.subclassed:
+            raise
+        raise machine.error("AttributeError", "a base class was never initialised") from None
     return machine.subclassed.get(id(result), result) if machine.subclassed else result
 
 
@@ -66,7 +75,7 @@ def host_attribute(machine: Machine, owner: object, name: str) -> object:
         if id(holder) in machine.assigned and name in (patched := machine.assigned[id(holder)][1]):
             is_method = holder is not owner and isinstance(patched[name], Function)
             return Bound(patched[name], owner) if is_method else patched[name]
-    if name == "__name__" and isinstance(owner, type):
+    if name in ("__name__", "__qualname__") and isinstance(owner, type):
         return owner.__name__
     found = ABSENT
     if not name.startswith("_") and name != "mro":

@@ -40,6 +40,9 @@ class MachineDriver:
     def touch(self) -> None:
         self._machine.touch()
 
+    def charge(self, steps: int) -> None:
+        self._machine.tick(steps)
+
     def call(self, function: object, *args: object, **kwargs: object) -> object:
         result = self._machine.call(self._own(function), [self._own(arg) for arg in args], kwargs)
         return Lowering(self._machine).lower(result)

@@ -24,7 +24,8 @@ _SWITCHES = {"store_true": True, "store_false": False}
 class Parser(LibraryObject):
     """An ArgumentParser, a group of its arguments, or its subparsers."""
 
-    def __init__(self, parents: Sequence[Parser] = ()) -> None:
+    def __init__(self, parents: Sequence[Parser], usual_default: object) -> None:
+        self.usual_default = usual_default
         self.options: list[Option] = [option for parent in parents for option in parent.options]
         self.defaults: Keywords = {}
         self.commands: dict[str, Parser] = {}
@@ -41,7 +42,9 @@ class Parser(LibraryObject):
         required = machine.truth(
             settings.get("required", not flags and nargs not in ("?", "*", "..."))
         )
-        default = settings.get("default", [] if not flags and nargs in ("*", "...") else None)
+        default = settings.get(
+            "default", [] if not flags and nargs in ("*", "...") else self.usual_default
+        )
         option = Option(str(name), flags, machine.place(), default, required is not False)
         option = option._replace(convert=settings.get("type"), nargs=nargs)
         self.options += _with_action(option, action, settings)
@@ -70,10 +73,12 @@ class Parser(LibraryObject):
     def _parse(self, machine: Machine, words: list[str], outer: Keywords) -> object:
         def finish(command: str | None, words: list[str]) -> object:
             options = [
-                o._replace(default=self.defaults.get(o.name, o.default)) for o in self.options
+                option._replace(default=self.defaults.get(option.name, option.default))
+                for option in self.options
             ]
             values, rest = parse(machine, options, words)
-            values = outer | self.defaults | {k: v for k, v in values.items() if v != _SUPPRESS}
+            present = {name: value for name, value in values.items() if value != _SUPPRESS}
+            values = outer | self.defaults | present
             if command is None:
                 namespace = Instance(NAMESPACE)
                 namespace.names.update(values)
@@ -104,13 +109,20 @@ def _with_action(option: Option, action: object, settings: Keywords) -> list[Opt
         return [option._replace(action="store_const", const=_SWITCHES[action], default=default)]
     if isinstance(action, External) and action.name.endswith("BooleanOptionalAction"):
         on = option._replace(action="store_const", const=True)
-        return [on, on._replace(flags=tuple(f"--no-{f[2:]}" for f in on.flags), const=False)]
+        return [on, on._replace(flags=tuple(f"--no-{flag[2:]}" for flag in on.flags), const=False)]
     known = action in ("store", "store_const", "append", "extend", "count")
     return [option._replace(action=str(action) if known else "custom", const=settings.get("const"))]
 
 
-def _make(machine: Machine, /, *_: object, parents: Any = (), **__: object) -> Parser:
-    return Parser(parents)
+def _make(
+    machine: Machine,
+    /,
+    *_: object,
+    parents: Any = (),
+    argument_default: object = None,
+    **__: object,
+) -> Parser:
+    return Parser(parents, argument_default)
 
 
 MODULES = {

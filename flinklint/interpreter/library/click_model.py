@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from flinklint.interpreter.library.command_line import Option, dispatch, parse, words_of
@@ -10,15 +10,23 @@ from flinklint.interpreter.library.environment import read_variable
 from flinklint.interpreter.library.records import TO_BOOLEAN
 from flinklint.interpreter.runtime.builtin_names import BUILTINS
 from flinklint.interpreter.runtime.exceptions import exit_script
+from flinklint.interpreter.syntax.scopes import put
 from flinklint.interpreter.values.marks import bare
-from flinklint.interpreter.values.objects import Builtin, Function, LibraryObject
+from flinklint.interpreter.values.objects import (
+    Builtin,
+    Class,
+    Function,
+    Instance,
+    LibraryObject,
+    builtins_of,
+)
 from flinklint.interpreter.values.unknowns import Harmless
 from flinklint.provenance.unknown import Unknown
 
 if TYPE_CHECKING:
     from flinklint.interpreter.machine import Machine
 
-_OPTIONS = ".options"  # kept on the function, where no script can name it
+_OPTIONS, _PASSED = ".options", ".passed"  # kept on the function, where no script can name them
 
 
 class Command(LibraryObject):
@@ -44,13 +52,18 @@ class Command(LibraryObject):
         self.commands[str(name or command.title)] = command
 
     def main(self, machine: Machine, /, args: object = None, **settings: object) -> object:
+        machine.state(_context).names["obj"] = settings.get("obj")
         result = self._run(machine, words_of(machine, args))
         return exit_script(machine) if settings.get("standalone_mode", True) else result
 
     def _run(self, machine: Machine, words: list[str]) -> object:
         def run(name: str | None, words: list[str]) -> object:
             values, rest = parse(machine, self._options(machine), words)
-            result = None if self.function is None else machine.call(self.function, [], values)
+            result = (
+                None
+                if self.function is None
+                else machine.call(self.function, _passed(machine, self.function), values)
+            )
             return result if name is None else self.commands[name]._run(machine, rest)
 
         return (
@@ -71,15 +84,18 @@ class Declared(LibraryObject):
         self.options = options
 
 
-def _declared(machine: Machine, function: object) -> list[Option]:
-    """Decorators apply from the bottom, and may wrap the function in between."""
-    options: list[Option] = []
-    while isinstance(function, Function) and len(options) < 1000:
-        declared = function.names.get(_OPTIONS)
-        options += declared.options if isinstance(declared, Declared) else []
+def layers(machine: Machine, function: object) -> Iterator[Function]:
+    """A function, and those that it wraps."""
+    while isinstance(function, Function):
+        yield function
         function = function.names.get("__wrapped__")
         machine.tick()
-    return options
+
+
+def _declared(machine: Machine, function: object) -> list[Option]:
+    """Decorators apply from the bottom, and may wrap the function in between."""
+    found = (layer.names.get(_OPTIONS) for layer in layers(machine, function))
+    return [option for each in found if isinstance(each, Declared) for option in each.options]
 
 
 def command_name(machine: Machine, function: object, name: object) -> str:
@@ -108,34 +124,11 @@ def switches(option: Option, declarations: Sequence[str]) -> list[Option]:
 
 
 def _parameter(machine: Machine, /, *names: str, **settings: Any) -> object:
+    """`click.option` and `click.argument`."""
     flags = tuple(str(name) for name in names if name.startswith("-"))
-    words = [name for name in names if name not in flags] or sorted(
-        flags, key=lambda f: f[:2] != "--"
-    )
-    name = words[0].partition("/")[0].lstrip("-").replace("-", "_").lower()
-    is_switch = settings.get("is_flag") or any("/" in flag for flag in flags)
-    default = settings.get("default", False if is_switch else 0 if settings.get("count") else None)
-    if isinstance(default, Function):
-        default = machine.call(default, [], {})
-    if settings.get("multiple") and default is None:
-        default = ()
-    required = settings.get("required", not flags or "prompt" in settings) and bare(default) is None
-    convert = settings.get("type") or BUILTINS.get(type(bare(default)).__name__)
-    if "callback" in settings or "flag_value" in settings:
-        default, convert = (
-            machine.unknown(f"the job argument `{name}`"),
-            Harmless(f"the job argument `{name}`"),
-        )
-    option = Option(
-        name,
-        flags,
-        machine.place(),
-        default,
-        bool(required),
-        convert if bare(default) not in (None, ()) or "type" in settings else None,
-        "count" if settings.get("count") else "append" if settings.get("multiple") else "store",
-        {1: None, -1: "*"}.get(settings.get("nargs", 1), settings.get("nargs")),
-    )
+    is_switch = bool(settings.get("is_flag")) or any("/" in flag for flag in flags)
+    option = Option(_parameter_name(names), flags, machine.place())
+    option = _with_settings(machine, option, settings, is_switch)
     option = from_environment(machine, option, settings.get("envvar"))
     options = switches(option, flags) if is_switch else [option]
 
@@ -149,9 +142,58 @@ def _parameter(machine: Machine, /, *names: str, **settings: Any) -> object:
     return Builtin(attach)
 
 
-def _pass_context(machine: Machine, function: Function) -> object:
-    function.has_unknown_caller = True
-    return function
+def _parameter_name(names: Sequence[str]) -> str:
+    """A plain word if there is one, else the first long flag, else the first short one."""
+    chosen = min(names, key=lambda name: (name.startswith("-"), not name.startswith("--")))
+    return chosen.partition("/")[0].lstrip("-").replace("-", "_").lower()
+
+
+def _with_settings(
+    machine: Machine, option: Option, settings: dict[str, Any], is_switch: bool
+) -> Option:
+    action = "count" if settings.get("count") else "append" if settings.get("multiple") else "store"
+    usual = False if is_switch else {"count": 0, "append": (), "store": None}[action]
+    default = settings.get("default", usual)
+    if isinstance(default, Function):
+        default = machine.call(default, [], {})
+    required = settings.get("required", not option.flags or "prompt" in settings)
+    option = option._replace(default=default, required=bool(required) and bare(default) is None)
+    nargs = settings.get("nargs", 1)
+    option = option._replace(action=action, nargs={1: None, -1: "*"}.get(nargs, nargs))
+    if "callback" in settings or "flag_value" in settings:
+        cause = f"the job argument `{option.name}`"
+        return option._replace(default=machine.unknown(cause), convert=Harmless(cause))
+    inferred = None if bare(default) in (None, ()) else BUILTINS.get(type(bare(default)).__name__)
+    return option._replace(convert=settings.get("type") or inferred)
+
+
+def _context(machine: Machine) -> Instance:
+    """One `click.Context` stands for those of all commands, which share their `obj`."""
+    return Instance(_CONTEXT, obj=None)
+
+
+def _ensure_object(machine: Machine, context: Instance, cls: object) -> object:
+    if context.names["obj"] is None:
+        put(machine, context.names, "obj", machine.call(cls, [], {}))
+    return context.names["obj"]
+
+
+def _passing(what: str) -> Builtin:
+    """`pass_context` or `pass_obj`, which `Command` heeds."""
+
+    def decorate(machine: Machine, function: Function) -> object:
+        function.names[_PASSED] = what
+        return function
+
+    return Builtin(decorate)
+
+
+def _passed(machine: Machine, function: object) -> list[object]:
+    context = machine.state(_context)
+    what = next(
+        (each.names[_PASSED] for each in layers(machine, function) if _PASSED in each.names), None
+    )
+    return [context] if what == "context" else [context.names["obj"]] if what == "obj" else []
 
 
 def _decorator(machine: Machine, /, name: object = None, **settings: object) -> object:
@@ -162,11 +204,14 @@ def _type(convert: object) -> Builtin:
     return Builtin(lambda machine, /, *_, **__: convert, "type")
 
 
+_CONTEXT = Class("Context", builtins_of(_ensure_object, is_method=True))
+_CONTEXT.foreign.append(Unknown("a part of click that is not modelled"))
 MODULES = {
     "click": {
         **dict.fromkeys(("command", "group"), Builtin(_decorator)),
         **dict.fromkeys(("option", "argument"), Builtin(_parameter)),
-        **dict.fromkeys(("pass_context", "pass_obj"), Builtin(_pass_context)),
+        "pass_context": _passing("context"),
+        "pass_obj": _passing("obj"),
         **dict.fromkeys(("echo", "secho"), BUILTINS["print"]),
         **dict.fromkeys(("Choice", "Path"), _type(BUILTINS["str"])),
         "IntRange": _type(BUILTINS["int"]),

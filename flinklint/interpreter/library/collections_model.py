@@ -9,7 +9,8 @@ from flinklint.interpreter.library.typing_model import CONTAINER_TYPES
 from flinklint.interpreter.runtime.builtin_names import BUILTINS
 from flinklint.interpreter.runtime.containers import as_dict
 from flinklint.interpreter.runtime.subscripts import DefaultDict
-from flinklint.interpreter.values.objects import Builtin, NativeType
+from flinklint.interpreter.values.objects import Builtin, Class, Instance, NativeType
+from flinklint.interpreter.values.unknowns import Derived
 from flinklint.provenance.unknown import Unknown
 
 if TYPE_CHECKING:
@@ -35,10 +36,42 @@ def _defaultdict(machine: Machine, factory: object = None, values: object = ()) 
     return result
 
 
+def _chain_map(machine: Machine, *mappings: object) -> object:
+    merged: dict[object, object] = {}
+    for mapping in reversed(mappings):
+        found = as_dict(machine, mapping)
+        if isinstance(found, Unknown):
+            return Derived("items", (found, mappings))
+        merged |= found
+    return merged
+
+
+def _deque(machine: Machine, iterable: object = ()) -> object:
+    found = machine.items(iterable)
+    if isinstance(found, Unknown):
+        return found
+    queue = Instance(_DEQUE)
+    queue.native = found
+    return queue
+
+
+def _at_the_front(method: str) -> Builtin:
+    def change(machine: Machine, queue: Instance, *item: object) -> object:
+        return machine.call(machine.attribute(queue, method), [0, *item], {})
+
+    return Builtin(change, is_method=True)
+
+
+_DEQUE = Class("deque", {"popleft": _at_the_front("pop"), "appendleft": _at_the_front("insert")})
+_DEQUE.foreign.append(Unknown("a part of `deque` that is not modelled"))
+
+
 MODULES = {
     "collections": {
         "namedtuple": Builtin(_namedtuple),
         "defaultdict": NativeType("defaultdict", DefaultDict, _defaultdict),
+        "ChainMap": Builtin(_chain_map),
+        "deque": Builtin(_deque),
         "OrderedDict": BUILTINS["dict"],
     },
     "collections.abc": CONTAINER_TYPES,

@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
+from flinklint.interpreter.library.sys_model import Argv
 from flinklint.interpreter.paths.branching import choose
+from flinklint.interpreter.runtime.subscripts import get_item
+from flinklint.interpreter.syntax.imports import import_chain
 from flinklint.interpreter.values.marks import bare
 from flinklint.interpreter.values.objects import Keywords
 from flinklint.provenance.origin import Assumption
@@ -114,10 +117,11 @@ def dispatch(
 
 
 def words_of(machine: Machine, args: object) -> list[str]:
-    """The words that a parser is given: by default, the job's arguments."""
-    words = getattr(args, "words", None if bare(args) is None else machine.items(args))
-    if words is None:
-        return list(machine.invocation.arguments)
+    """The words that a parser is given: by default `sys.argv[1:]`, which the script may change."""
+    if bare(args) is None:
+        argv = machine.attribute(import_chain(machine, "sys")[0], "argv")
+        args = get_item(machine, argv, slice(1, None))
+    words = args.words if isinstance(args, Argv) else machine.items(args)
     if isinstance(words, Unknown) or not all(isinstance(word, str) for word in words):
         raise TypeError("the arguments are not known")
     return [str(word) for word in words]

@@ -10,23 +10,15 @@ from flinklint.interpreter.library.reading import content_of, read_text
 from flinklint.interpreter.runtime.lowering import Lowering, apply_pure, too_large
 from flinklint.interpreter.values.marks import bare
 from flinklint.interpreter.values.objects import Builtin, LibraryObject
+from flinklint.interpreter.values.signals import ITEMS_PER_STEP
 from flinklint.provenance.unknown import Unknown
 
 if TYPE_CHECKING:
     from flinklint.interpreter.machine import Machine
 
 _LARGEST_EXPANSION = 2**27
-_QUERIES = (
-    "get",
-    "getint",
-    "getfloat",
-    "getboolean",
-    "has_section",
-    "has_option",
-    "sections",
-    "options",
-    "items",
-)
+_GETTERS = ("get", "getint", "getfloat", "getboolean")
+_QUERIES = (*_GETTERS, "has_section", "has_option", "sections", "options", "items")
 
 
 class Ini(LibraryObject):
@@ -70,7 +62,7 @@ class Ini(LibraryObject):
         if not isinstance(text, str) or (machine.decisions.active and self.parser.sections()):
             self.doubt = text if isinstance(text, Unknown) else machine.unknown()
             return
-        machine.tick(len(text) >> 3)
+        machine.tick(len(text) // ITEMS_PER_STEP)
         try:
             self.parser.read_string(str(text))
         except configparser.Error as error:
@@ -102,7 +94,7 @@ class Section(LibraryObject):
         def get(machine: Machine, option: object, fallback: object = None) -> object:
             return self.ini._query(machine, name, self.title, option, fallback=fallback)
 
-        return Builtin(get) if name in _QUERIES[:4] else super().attribute(machine, name)
+        return Builtin(get) if name in _GETTERS else super().attribute(machine, name)
 
     def items(self, machine: Machine) -> object:
         return self.ini._query(machine, "items", self.title)

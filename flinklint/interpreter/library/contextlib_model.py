@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from flinklint.interpreter.host import ABSENT
 from flinklint.interpreter.runtime.classes import is_instance
 from flinklint.interpreter.syntax.generators import Coroutine, resume
-from flinklint.interpreter.syntax.handlers import call_hook
-from flinklint.interpreter.values.objects import Builtin, Instance, LibraryObject
+from flinklint.interpreter.syntax.handlers import call_hook, exit_raising
+from flinklint.interpreter.values.objects import Builtin, Class, Instance, LibraryObject
 from flinklint.interpreter.values.signals import Raised
 
 if TYPE_CHECKING:
@@ -19,8 +19,9 @@ if TYPE_CHECKING:
 class Managed(LibraryObject):
     """What a `@contextmanager` function returns."""
 
-    def __init__(self, coroutine: Coroutine) -> None:
+    def __init__(self, coroutine: Coroutine, restart: Callable[[], object]) -> None:
         self.coroutine = coroutine
+        self.restart = restart
         coroutine.must_yield = True
 
     def on_enter(self, machine: Machine) -> object:
@@ -36,6 +37,9 @@ class Managed(LibraryObject):
             machine, self.coroutine, Raised(exception) if isinstance(exception, Instance) else None
         )
         return True
+
+    def on_call(self, machine: Machine, function: object) -> object:
+        return _wrapped(function, self.restart)
 
 
 class Suppress(LibraryObject):
@@ -76,9 +80,32 @@ class ExitStack(LibraryObject):
 def _contextmanager(machine: Machine, function: object) -> object:
     def start(machine: Machine, /, *args: object, **keywords: object) -> object:
         coroutine = machine.call(function, list(args), keywords)
-        return Managed(coroutine) if isinstance(coroutine, Coroutine) else coroutine
+        if not isinstance(coroutine, Coroutine):
+            return coroutine
+        return Managed(coroutine, lambda: start(machine, *args, **keywords))
 
     return Builtin(start, getattr(function, "name", ""), takes_unknowns=True, is_method=True)
+
+
+def _wrapped(function: object, make_manager: Callable[[], object]) -> Builtin:
+    """A function that a context manager decorates."""
+
+    def call(machine: Machine, /, *args: object, **keywords: object) -> object:
+        node, manager = machine.node, make_manager()
+        call_hook(machine, node, manager, "enter")
+        try:
+            result = machine.call(function, list(args), keywords)
+        except Raised as raised:
+            exit_raising(machine, node, manager, raised)
+            return None
+        call_hook(machine, node, manager, "exit", None, None, None)
+        return result
+
+    return Builtin(call, getattr(function, "name", ""), takes_unknowns=True, is_method=True)
+
+
+def _decorate(machine: Machine, manager: object, function: object) -> object:
+    return _wrapped(function, lambda: manager)
 
 
 MODULES = {
@@ -87,6 +114,9 @@ MODULES = {
         **dict.fromkeys(
             ("nullcontext", "closing"),
             Builtin(lambda machine, value=None: Suppress(value, ()), "closing"),
+        ),
+        "ContextDecorator": Class(
+            "ContextDecorator", {"__call__": Builtin(_decorate, is_method=True)}
         ),
         "suppress": Builtin(lambda machine, *kinds: Suppress(None, kinds), "suppress"),
         "ExitStack": Builtin(lambda machine: ExitStack(), "ExitStack"),

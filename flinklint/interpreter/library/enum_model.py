@@ -30,11 +30,19 @@ def _declare(machine: Machine, cls: Class) -> None:
         if name.startswith("_") or isinstance(value, Function | Descriptor):
             continue
         if value is _AUTO:
-            value = name.lower() if _STR_ENUM in cls.mro else binary(machine, ast.Add, previous, 1)
-        twin = next((e for e in members.values() if equal(machine, _value(e), value) is True), None)
-        members[name] = cls.names[name] = twin or _member(machine, cls, name, value)
+            value = _next_value(machine, cls, name, previous)
+        twins = (each for each in members.values() if equal(machine, _value(each), value) is True)
+        members[name] = cls.names[name] = next(twins, None) or _member(machine, cls, name, value)
         previous = value
     cls.names["__members__"] = members
+
+
+def _next_value(machine: Machine, cls: Class, name: str, previous: object) -> object:
+    if _STR_ENUM in cls.mro:
+        return name.lower()
+    if _FLAG in cls.mro and isinstance(previous, int):
+        return 1 << previous.bit_length()
+    return binary(machine, ast.Add, previous, 1)
 
 
 def _member(machine: Machine, cls: Class, name: str, value: object) -> Instance:
@@ -71,7 +79,9 @@ def _by_value(machine: Machine, cls: Class, value: object) -> object:
             return machine.derive("member", answer)
         if answer:
             machine.doubts += assumptions_of(value)
-            return member
+            return machine.assuming(member, assumptions_of(value))
+    if _FLAG in cls.mro:
+        return _combination(cls, value)
     if isinstance(found := cls.find("_missing_"), Descriptor):
         return machine.call(found.function, [cls, value], {})
     machine.doubts += assumptions_of(value)
@@ -80,6 +90,26 @@ def _by_value(machine: Machine, cls: Class, value: object) -> object:
 
 def _by_name(machine: Machine, cls: Class, name: object) -> object:
     return get_item(machine, cls.names["__members__"], name)
+
+
+def _combination(cls: Class, bits: object) -> Instance:
+    return Instance(cls, value=bits, name=Unknown("the name of a combination of flags"))
+
+
+def _bitwise(kind: type) -> Builtin:
+    def combine(machine: Machine, left: Instance, right: object) -> object:
+        return _by_value(machine, left.cls, binary(machine, kind, _value(left), _value(right)))
+
+    return _method(combine)
+
+
+def _has_flag(machine: Machine, flags: object, flag: object) -> object:
+    return equal(machine, binary(machine, ast.BitAnd, _value(flags), _value(flag)), _value(flag))
+
+
+def _same_flags(machine: Machine, flags: Instance, other: object) -> object:
+    is_alike = isinstance(other, Instance) and other.cls is flags.cls
+    return is_alike and equal(machine, _value(flags), _value(other))
 
 
 def _method(function: Callable[..., object]) -> Builtin:
@@ -110,10 +140,23 @@ _ENUM.metaclass = Class(
     },
 )
 _STR_ENUM = _mixed("StrEnum", "str")
+_FLAG = Class(
+    "Flag",
+    {
+        "__or__": _bitwise(ast.BitOr),
+        "__and__": _bitwise(ast.BitAnd),
+        "__xor__": _bitwise(ast.BitXor),
+        "__eq__": _method(_same_flags),
+        "__contains__": _method(_has_flag),
+        "__bool__": _method(lambda machine, self: machine.truth(_value(self))),
+    },
+    _ENUM,
+)
 MODULES = {
     "enum": {
         "Enum": _ENUM,
         "StrEnum": _STR_ENUM,
+        "Flag": _FLAG,
         "IntEnum": _mixed("IntEnum", "int"),
         "auto": Builtin(lambda machine: _AUTO, "auto"),
         "unique": Builtin(lambda machine, cls: cls, "unique"),

@@ -91,5 +91,8 @@ class Environ(LibraryObject):
         if isinstance(key, str):
             put(machine, machine.state(variables), str(key), value)
 
+    def on_delitem(self, machine: Machine, key: object) -> None:
+        self.on_setitem(machine, key, ABSENT)
+
     def on_contains(self, machine: Machine, key: object) -> object:
         return compare(machine, ast.IsNot, read_variable(machine, key), None)

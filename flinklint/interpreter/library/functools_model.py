@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from flinklint.interpreter.bridge.escapes import call_unknown
+from flinklint.interpreter.bridge.unknown_calls import call_unknown
 from flinklint.interpreter.host import ABSENT
+from flinklint.interpreter.library.records import evaluate_in
 from flinklint.interpreter.runtime.builtin_names import descriptor
+from flinklint.interpreter.runtime.classes import is_instance, is_subclass
 from flinklint.interpreter.runtime.subscripts import as_key
 from flinklint.interpreter.values.objects import (
     Builtin,
@@ -18,7 +20,6 @@ from flinklint.interpreter.values.objects import (
     builtins_of,
 )
 from flinklint.interpreter.values.signals import Indefinite
-from flinklint.interpreter.values.unknowns import Derived
 from flinklint.provenance.unknown import Unknown
 
 if TYPE_CHECKING:
@@ -40,6 +41,46 @@ class Partial(LibraryObject):
 
 def _partial(machine: Machine, function: object, /, *args: object, **keywords: object) -> object:
     return Partial(function, args, keywords)
+
+
+def _partialmethod(
+    machine: Machine, function: object, /, *args: object, **keywords: object
+) -> object:
+    def method(machine: Machine, receiver: object, /, *more: object, **named: object) -> object:
+        return machine.call(function, [receiver, *args, *more], keywords | named)
+
+    return Builtin(method, takes_unknowns=True, is_method=True)
+
+
+class Dispatcher(LibraryObject):
+    """What `singledispatch` makes of a function."""
+
+    def __init__(self, general: object) -> None:
+        self.general = general
+        self.special: list[tuple[object, object]] = []
+
+    def register(self, machine: Machine, cls: object, function: object = None) -> object:
+        if isinstance(cls, Function):
+            annotation = cls.parameters()[0].annotation
+            assert annotation is not None
+            cls, function = evaluate_in(machine, cls.scope, annotation), cls
+        if function is None:
+            return Builtin(lambda machine, function: self.register(machine, cls, function))
+        self.special.append((cls, function))
+        return function
+
+    def on_call(self, machine: Machine, /, *args: object, **keywords: object) -> object:
+        best_class, best = None, self.general
+        for cls, function in self.special:
+            answer = is_instance(machine, args[0], cls)
+            if isinstance(answer, Unknown):
+                return call_unknown(machine, answer, [self, *args], keywords)
+            if answer and (best_class is None or is_subclass(machine, best_class, cls) is not True):
+                best_class, best = cls, function
+        return machine.call(best, list(args), keywords)
+
+    def contents(self) -> list[object]:
+        return [self.general, *self.special]
 
 
 def _reduce(machine: Machine, function: object, values: object, result: object = ABSENT) -> object:
@@ -87,10 +128,8 @@ MODULES = {
         "partial": NativeType("partial", Partial, _partial),
         "cached_property": descriptor("cached_property"),
         "lru_cache": Builtin(_cache),
-        "singledispatch": Builtin(
-            lambda machine, function: Derived("item", (machine.unknown(), function))
-        ),
+        "singledispatch": Builtin(lambda machine, function: Dispatcher(function)),
         "total_ordering": Builtin(lambda machine, cls: cls, "total_ordering"),
-        **builtins_of(_reduce, _update_wrapper, _wraps, _cache),
+        **builtins_of(_partialmethod, _reduce, _update_wrapper, _wraps, _cache),
     }
 }

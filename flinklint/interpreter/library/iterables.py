@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any
 from flinklint.interpreter.host import ABSENT
 from flinklint.interpreter.runtime.containers import ordered
 from flinklint.interpreter.runtime.iteration import Cursor
-from flinklint.interpreter.runtime.lowering import apply_pure, too_large
+from flinklint.interpreter.runtime.lowering import apply_pure, size_of, too_large
 from flinklint.interpreter.runtime.operators import binary
 from flinklint.interpreter.runtime.subscripts import get_item
-from flinklint.interpreter.runtime.truth import every, some
+from flinklint.interpreter.runtime.truth import equal, every, some
 from flinklint.interpreter.values.marks import bare, marks_of, resting_on
 from flinklint.interpreter.values.objects import Builtin, NativeType, builtins_of
-from flinklint.interpreter.values.signals import Indefinite
+from flinklint.interpreter.values.signals import BYTES_PER_STEP, Indefinite
 from flinklint.interpreter.values.unknowns import Derived
 from flinklint.provenance.unknown import Unknown
 
@@ -155,6 +155,25 @@ def _from_iterable(machine: Machine, iterables: object) -> Items:
         raise Indefinite(Derived("items", (end.rest, iterables))) from None
 
 
+def _accumulate(machine: Machine, iterable: object, func: object = None) -> Items:
+    def combine(total: object, item: object) -> object:
+        if func is None:
+            return binary(machine, ast.Add, total, item)
+        return machine.call(func, [total, item], {})
+
+    return itertools.accumulate(machine.iterate(iterable), combine)
+
+
+def _groupby(machine: Machine, iterable: object, key: object = None) -> Items:
+    groups: list[tuple[object, list[object]]] = []
+    for item in _known(machine.items(iterable)):
+        label = item if key is None else machine.call(key, [item], {})
+        if not (groups and _holds(machine, equal(machine, groups[-1][0], label), iterable)):
+            groups.append((label, []))
+        groups[-1][1].append(item)
+    yield from ((label, Cursor(machine, iter(members))) for label, members in groups)
+
+
 def _native(name: str, iterables: int | None) -> Builtin:
     """A function of itertools whose first arguments are iterables, and that calls nothing."""
 
@@ -164,9 +183,10 @@ def _native(name: str, iterables: int | None) -> Builtin:
         if any(isinstance(size, int) and size > 10_000 for size in sizes):
             raise Indefinite(too_large(machine))
         try:
-            yield from getattr(itertools, name)(
-                *map(machine.iterate, first), *sizes[:-1], **keywords
-            )
+            sources = map(machine.iterate, first)
+            for item in getattr(itertools, name)(*sources, *sizes[:-1], **keywords):
+                machine.tick(size_of(item) // BYTES_PER_STEP)
+                yield item
         except Indefinite as end:
             raise Indefinite(Derived("items", (end.rest, *args))) from None
 
@@ -190,7 +210,7 @@ MODULES = {
         "pow": Builtin(lambda machine, base, exp: binary(machine, ast.Pow, base, exp), "pow"),
     },
     "itertools": {
-        **_all_lazy(_count, _starmap, _repeat),
+        **_all_lazy(_accumulate, _count, _groupby, _starmap, _repeat),
         **{name: _native(name, None) for name in ("product", "zip_longest")},
         **{
             name: _native(name, 1)

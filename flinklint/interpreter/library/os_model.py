@@ -1,4 +1,4 @@
-"""`os` and `os.path`."""
+"""`os`, `os.path` and `glob`."""
 
 from __future__ import annotations
 
@@ -7,7 +7,13 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from flinklint.interpreter.library.environment import Environ, read_variable
-from flinklint.interpreter.library.reading import exists, listing, locate, path_text
+from flinklint.interpreter.library.reading import (
+    WORKING_DIRECTORY,
+    exists,
+    listing,
+    locate,
+    path_text,
+)
 from flinklint.interpreter.runtime.exceptions import exit_script
 from flinklint.interpreter.runtime.formatting import concatenate
 from flinklint.interpreter.runtime.lowering import apply_pure
@@ -33,7 +39,7 @@ def absolute(machine: Machine, path: object) -> object:
     if isinstance(text, str) and not os.path.isabs(text):  # noqa: PTH117
         found = locate(machine, text)
         return (
-            machine.unknown("the working directory")
+            join(machine, WORKING_DIRECTORY, text)
             if found is None
             else resting_on(str(found), text)
         )
@@ -60,10 +66,17 @@ def _expand_variables(machine: Machine, text: object) -> object:
     return text if isinstance(text, str) and "$" not in text else machine.unknown()
 
 
+def _glob(machine: Machine, pathname: str) -> object:
+    folder, pattern = os.path.split(pathname)
+    names = listing(machine, folder or ".", pattern)
+    return names if isinstance(names, Unknown) else [join(machine, folder, name) for name in names]
+
+
 MODULES = {
     "os": {
         "environ": Computed(lambda machine: Environ()),
         "getenv": Builtin(_getenv),
+        "getcwd": Builtin(lambda machine: WORKING_DIRECTORY, "getcwd"),
         "sep": os.sep,
         "linesep": "\n",
         "pathsep": os.pathsep,
@@ -75,6 +88,7 @@ MODULES = {
         "getpid": Builtin(lambda machine: machine.unknown(volatile=True), "getpid"),
         "urandom": Builtin(lambda machine, size: machine.unknown(volatile=True), "urandom"),
     },
+    "glob": {"glob": Builtin(_glob)},
     "os.path": {
         "sep": os.sep,
         "pardir": os.pardir,

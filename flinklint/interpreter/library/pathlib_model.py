@@ -53,7 +53,9 @@ class PathValue(LibraryObject):
 
     def _changed(self, machine: Machine, name: str, other: object) -> object:
         argument = reading.path_text(machine, other)
-        return PathValue(self._pure(machine, lambda path, x: str(getattr(path, name)(x)), argument))
+        return PathValue(
+            self._pure(machine, lambda path, part: str(getattr(path, name)(part)), argument)
+        )
 
     def on_fspath(self, machine: Machine) -> object:
         return self.text
@@ -99,7 +101,7 @@ class PathValue(LibraryObject):
         return (
             names
             if isinstance(names, Unknown)
-            else Cursor(machine, (_make(machine, self, n) for n in names))
+            else Cursor(machine, (_make(machine, self, name) for name in names))
         )
 
     on_str = on_fspath
@@ -120,7 +122,7 @@ _PATH = NativeType(
     "Path",
     PathValue,
     _make,
-    cwd=Builtin(lambda machine: PathValue(machine.unknown("the working directory")), "cwd"),
+    cwd=Builtin(lambda machine: PathValue(reading.WORKING_DIRECTORY), "cwd"),
     home=Builtin(lambda machine: PathValue(machine.unknown("the home folder")), "home"),
 )
 MODULES = {"pathlib": dict.fromkeys(("Path", "PurePath", "PosixPath", "PurePosixPath"), _PATH)}

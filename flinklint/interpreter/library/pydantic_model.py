@@ -47,8 +47,9 @@ def _validator(machine: Machine, /, *fields: object, **settings: object) -> obje
 
 
 def _validators(cls: Class, before: bool) -> list[Validator]:
-    members = {name: v for each in reversed(cls.mro) for name, v in each.names.items()}
-    return [v for v in members.values() if isinstance(v, Validator) and v.before == before]
+    members = {name: member for each in reversed(cls.mro) for name, member in each.names.items()}
+    validators = (member for member in members.values() if isinstance(member, Validator))
+    return [validator for validator in validators if validator.before == before]
 
 
 def _initialise(machine: Machine, self: Instance, /, **keywords: object) -> None:
@@ -67,22 +68,22 @@ def _initialise(machine: Machine, self: Instance, /, **keywords: object) -> None
 
 def _value(machine: Machine, cls: Class, field: Field, given: object) -> object:
     if not isinstance(given, dict):
-        return machine.derive("item", given, field.name)
+        return machine.derive("item", given, field.title)
     aliases = [field.settings.get(key) for key in ("validation_alias", "alias", "env")]
     alias = next((each for each in aliases if each is not None), None)
-    value = next((given[key] for key in (alias, field.name) if key in given), ABSENT)
+    value = next((given[key] for key in (alias, field.title) if key in given), ABSENT)
     if value is ABSENT and "**" in given:
-        return machine.derive("item", given["**"], field.name)
+        return machine.derive("item", given["**"], field.title)
     if value is ABSENT:
         default = default_of(machine, field)
         if _SETTINGS not in cls.mro:
             if default is ABSENT:
-                raise machine.error("ValueError", f"{cls.name}() is not given `{field.name}`")
+                raise machine.error("ValueError", f"{cls.name}() is not given `{field.title}`")
             return default
-        value = _from_environment(machine, cls, field.name, alias, default)
+        value = _from_environment(machine, cls, field.title, alias, default)
     for before in (True, False):
         for validator in _validators(cls, before):
-            if field.name in validator.fields or "*" in validator.fields:
+            if field.title in validator.fields or "*" in validator.fields:
                 value = machine.call(validator.function, [cls, value], {})
         value = _coerced(machine, field, value) if before else value
     return value
@@ -101,10 +102,27 @@ def _from_environment(
     for key, value in read_dotenv(machine, env_file).items() if env_file is not None else ():
         if key.upper() == wanted:
             return value
+    delimiter = _setting(machine, cls, "env_nested_delimiter")
+    if delimiter and (nested := _nested_variables(machine, f"{wanted}{delimiter}", str(delimiter))):
+        return nested
     cause = f"the environment variable {wanted}"
     if default is ABSENT:
         return machine.derive("str", machine.unknown(cause))
-    return machine.default(default, Assumption(f"{wanted} unset", machine.place()), cause)
+    unset = Assumption(f"{wanted} unset", machine.place())
+    return machine.assuming(machine.default(default, unset, cause), (unset,))
+
+
+def _nested_variables(machine: Machine, prefix: str, delimiter: str) -> dict[str, Any]:
+    """`FLINK__WIDTH=4` gives `{"width": "4"}` to the field `flink`."""
+    found: dict[str, Any] = {}
+    for key in machine.state(variables):
+        if key.upper().startswith(prefix):
+            *parents, name = key[len(prefix) :].lower().split(delimiter)
+            level = found
+            for parent in parents:
+                level = level.setdefault(parent, {})
+            level[name] = read_variable(machine, key)
+    return found
 
 
 def _setting(machine: Machine, cls: Class, name: str) -> object:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from flinklint.interpreter.machine import Machine
 
 _MOST_WORK = 20_000_000
+_WORK_PER_STEP = 1000
 _FUNCTIONS = ("match", "fullmatch", "search", "findall", "split")
 
 
@@ -84,7 +85,7 @@ class Pattern(LibraryObject):
                 work = (len(text) + 1) * _ways(parsed, len(text) + 1)
                 if work > _MOST_WORK or len(self.pattern) > 1000:
                     raise Indefinite(machine.unknown("a regular expression that may take too long"))
-                machine.tick(int(work) >> 10)
+                machine.tick(int(work) // _WORK_PER_STEP)
                 return re.compile(str(self.pattern), flags)
         except re.error:
             raise machine.error("ValueError", "the regular expression is not valid") from None

@@ -17,10 +17,13 @@ from flinklint.interpreter.values.marks import Marks, bare, mark, marks_of, rest
 from flinklint.interpreter.values.objects import Builtin, unwrapped
 from flinklint.interpreter.values.signals import BYTES_PER_STEP
 from flinklint.interpreter.values.unknowns import Harmless
-from flinklint.provenance.unknown import Unknown
+from flinklint.provenance.unknown import Unknown, UnknownText
 
 if TYPE_CHECKING:
     from flinklint.interpreter.machine import Machine
+
+
+WORKING_DIRECTORY = Unknown("the working directory")
 
 
 def path_text(machine: Machine, path: object) -> object:
@@ -32,6 +35,9 @@ def path_text(machine: Machine, path: object) -> object:
 def locate(machine: Machine, path: object) -> Path | None:
     """The project's file or folder. A relative path is tried from each likely working directory."""
     text = path_text(machine, path)
+    match text.parts if isinstance(text, UnknownText) else ():
+        case (start, str(rest)) if start is WORKING_DIRECTORY:
+            text = f".{rest}"
     if not isinstance(text, str) or "\0" in text or len(text) > 1000:
         return None
     for folder in search_roots(machine.invocation.path, machine.files):
@@ -124,15 +130,12 @@ def content_of(machine: Machine, value: object) -> object:
 def exists(
     machine: Machine, path: object, check: Callable[[Path], bool] = lambda _: True
 ) -> object:
-    found = locate(machine, path)
+    found, text = locate(machine, path), path_text(machine, path)
     if found is not None:
-        return resting_on(check(found), path_text(machine, path))
-    known = machine.state(_existence)
-    return (
-        known.setdefault(str(path_text(machine, path)), machine.unknown())
-        if isinstance(path_text(machine, path), str)
-        else machine.unknown()
-    )
+        return resting_on(check(found), text)
+    if not isinstance(text, str):
+        return machine.unknown()
+    return machine.state(_existence).setdefault(str(text), machine.unknown())
 
 
 def _existence(machine: Machine) -> dict[str, Unknown]:

@@ -35,9 +35,15 @@ class Field(LibraryObject):
         self.annotation: ast.expr | None = None
         self.scope: Scope | None = None
 
-    @property
-    def name(self) -> str:
-        return self.title
+    def attribute(self, machine: Machine, name: str) -> object:
+        if name == "type" and self.scope and self.annotation:
+            is_postponed = "annotations" in self.scope.module.names  # from __future__
+            if is_postponed:
+                return ast.unparse(self.annotation)
+            return evaluate_in(machine, self.scope, self.annotation)
+        if name == "metadata":
+            return self.settings.get(name, {})
+        return self.title if name == "name" else self.settings.get(name, ABSENT)
 
     def is_marked(self, marker: str) -> bool:
         """Whether the annotation is `ClassVar[...]` or the like."""

@@ -51,6 +51,16 @@ class Argv(LibraryObject):
             self.words.index(word) if word in self.words else machine.unknown("the job's arguments")
         )
 
+    def extend(self, machine: Machine, words: object) -> object:
+        machine.journal.note(self.words)
+        self.words += machine.iterate(words)
+        return self
+
+    def append(self, machine: Machine, word: object) -> None:
+        self.extend(machine, [word])
+
+    on_iadd = extend
+
 
 class SearchPath(LibraryObject):
     """`sys.path`, of which only the additions are known."""
@@ -70,7 +80,18 @@ class SearchPath(LibraryObject):
     def on_contains(self, machine: Machine, entry: object) -> bool:
         return False
 
+    def on_setitem(self, machine: Machine, index: object, entries: object) -> None:
+        self.extend(machine, entries if isinstance(index, slice) else [entries])
+
     on_iadd = on_add = on_radd = extend
+
+
+class LoadedModules(LibraryObject):
+    """`sys.modules`, in which a module finds itself."""
+
+    def on_getitem(self, machine: Machine, name: object) -> object:
+        modules = [scope.module for scope in machine.scope.callers()]
+        return next((module for module in modules if module.name == name), machine.unknown())
 
 
 def _argv(machine: Machine) -> Argv:
@@ -85,6 +106,7 @@ MODULES = {
     "sys": {
         "argv": Computed(_argv),
         "path": Computed(lambda machine: SearchPath()),
+        "modules": LoadedModules(),
         "exit": Builtin(exit_script),
         "exc_info": Builtin(_exc_info),
         "maxsize": 2**63 - 1,

@@ -10,6 +10,7 @@ from flinklint.interpreter.library.click_model import (
     Command,
     command_name,
     from_environment,
+    layers,
     switches,
 )
 from flinklint.interpreter.library.command_line import Option
@@ -32,13 +33,12 @@ class Parameter(LibraryObject):
 
 class Application(Command):
     def _options(self, machine: Machine) -> list[Option]:
-        function = self.function
-        if not isinstance(function, Function):
-            return []
-        while isinstance(wrapped := function.names.get("__wrapped__"), Function):
-            function = wrapped
-            machine.tick()
-        return [each for p in function.parameters() for each in _options(machine, function, p)]
+        return [
+            option
+            for function in list(layers(machine, self.function))[-1:]
+            for parameter in function.parameters()
+            for option in _options(machine, function, parameter)
+        ]
 
     def command(self, machine: Machine, /, name: object = None, **_: object) -> object:
         def register(machine: Machine, function: object) -> object:

@@ -18,6 +18,7 @@ NOT_SPREAD = object()
 """What `spread` returns when there is nothing to spread."""
 
 _MOST_COMBINATIONS = 32
+_COPIES_PER_STEP = 16
 
 
 def branch(
@@ -152,7 +153,7 @@ def _side(machine: Machine, split: Split, flow: Callable[[], Flow]) -> Flow:
 
 
 def _taken(machine: Machine, number: int) -> list[Path]:
-    machine.tick(machine.journal.copied >> 4)
+    machine.tick(machine.journal.copied // _COPIES_PER_STEP)
     machine.journal.copied = 0
     return machine.decisions.take_pending(number)
 

@@ -1,5 +1,7 @@
 """What the path being evaluated has settled about unknown conditions."""
 
+from typing import NamedTuple
+
 from flinklint.interpreter.values.marks import bare
 from flinklint.interpreter.values.unknowns import Derived, Either, Present, Variable
 from flinklint.provenance.origin import Assumption
@@ -84,23 +86,44 @@ class Knowledge:
         return side if option is either.test.value else self.truth(option, depth)
 
 
-def when_unset(value: object, depth: int = _DEPTH) -> tuple[Assumption, bool] | None:
+class Unset(NamedTuple):
+    """Whether a condition `holds` under the `assumption` that a variable is unset."""
+
+    assumption: Assumption
+    holds: bool
+
+
+def when_unset(value: object, depth: int = _DEPTH) -> Unset | None:
     """The truth of a condition that one environment variable decides by being unset."""
     if isinstance(value, Variable):
-        return value.unset, False
-    if depth and isinstance(value, Either) and (found := when_unset(value.test.value, depth - 1)):
-        option = bare(value.yes if found[1] else value.no)
-        if isinstance(option, bool):
-            return found[0], option
-        return found if option is value.test.value else None
-    if not depth or not isinstance(value, Derived):
-        return None
+        return Unset(value.unset, False)
+    if depth and isinstance(value, Either):
+        return _either_when_unset(value, depth - 1)
+    if depth and isinstance(value, Derived):
+        return _derived_when_unset(value, depth - 1)
+    return None
+
+
+def _either_when_unset(either: Either, depth: int) -> Unset | None:
+    found = when_unset(either.test.value, depth)
+    if found is None:
+        second = when_unset(either.yes, depth) if either.no is False else None  # of an `and`
+        return second if second and not second.holds else None
+    option = bare(either.yes if found.holds else either.no)
+    if isinstance(option, bool):
+        return found._replace(holds=option)
+    return found if option is either.test.value else None
+
+
+def _derived_when_unset(value: Derived, depth: int) -> Unset | None:
     subject = value.operands[0]
-    if value.operation == "not" and (found := when_unset(subject, depth - 1)):
-        return found[0], not found[1]
+    if value.operation == "not" and (found := when_unset(subject, depth)):
+        return found._replace(holds=not found.holds)
     if value.operation in ("==", "is") and isinstance(subject, Variable):
         constant = value.operands[1]
-        return (subject.unset, constant is None) if constant is None or constant == "" else None
-    if value.operation == "set":
-        return when_unset(subject, depth - 1)
+        return Unset(subject.unset, constant is None) if constant in (None, "") else None
+    if value.operation == "and":
+        parts = [when_unset(operand, depth) for operand in value.operands]
+        failing = next((part for part in parts if part and not part.holds), None)
+        return failing or (parts[0] if len(set(parts)) == 1 else None)
     return None

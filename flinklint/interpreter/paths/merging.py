@@ -26,14 +26,18 @@ def merge_values(
     if test.vague:
         machine.journal.blurred += isinstance(no, Either) or not isinstance(no, Unknown)
         return Derived("loop", (test.value, yes, no))
-    if defaults and (found := when_unset(test.value)) and found[0].text not in machine.withdrawn:
-        fallback, given = (yes, no) if found[1] else (no, yes)
+    if (
+        defaults
+        and (found := when_unset(test.value))
+        and found.assumption.text not in machine.withdrawn
+    ):
+        fallback, given = (yes, no) if found.holds else (no, yes)
         if (
             _is_plain_unknown(given)
             and not isinstance(fallback, Unknown)
             and fallback is not ABSENT
         ):
-            return mark(fallback, Marks((found[0],)))
+            return mark(fallback, Marks((found.assumption,)))
     if not all(isinstance(option, Unknown | bool) for option in (yes, no)):
         return Either(test, yes, no)
     # `a or b` is one condition, however often it is written.
@@ -96,7 +100,9 @@ def _merge_saved(machine: Machine, test: Condition, yes: Saved, no: Saved) -> Sa
             for name in right | left
         }
         return Saved(container, content, None)
-    options = [e.content.copy() if e.replacement is None else e.replacement for e in (yes, no)]
+    options = [
+        side.content.copy() if side.replacement is None else side.replacement for side in (yes, no)
+    ]
     replacement = merge_values(machine, test, options[0], options[1], defaults=False)
     assert isinstance(replacement, Unknown)
     return Saved(container, left, replacement)

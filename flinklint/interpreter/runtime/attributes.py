@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 from enum import Enum
 from typing import TYPE_CHECKING
 
@@ -121,6 +122,10 @@ def _of_callable(machine: Machine, owner: Function | Bound | Builtin, name: str)
         )
     if isinstance(owner, Function) and name in owner.names:
         return owner.names[name]
+    if name == "__qualname__" and isinstance(owner, Function) and owner.scope.is_class:
+        return f"{owner.scope.class_name}.{owner.name}"
+    if name == "__doc__" and isinstance(owner, Function) and not isinstance(owner.node, ast.Lambda):
+        return ast.get_docstring(owner.node, clean=False)
     if name in ("__name__", "__qualname__"):
         return owner.name
     if isinstance(owner, NativeType):

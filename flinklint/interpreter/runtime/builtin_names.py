@@ -19,7 +19,7 @@ from flinklint.interpreter.syntax.definitions import announce, new_class
 from flinklint.interpreter.syntax.imports import import_chain
 from flinklint.interpreter.values.marks import bare, resting_on
 from flinklint.interpreter.values.objects import Builtin, Class, Instance, NativeType, unwrapped
-from flinklint.interpreter.values.unknowns import Derived
+from flinklint.interpreter.values.unknowns import Derived, joined
 from flinklint.provenance.unknown import Unknown, UnknownText
 
 if TYPE_CHECKING:
@@ -49,12 +49,7 @@ def _converter(python: type) -> Callable[..., object]:
 
 
 def _str(machine: Machine, value: object = "", *encoding: object) -> object:
-    result = machine.unknown() if encoding else machine.text(value)
-    return (
-        UnknownText((result,))
-        if type(result) is not UnknownText and isinstance(result, Unknown)
-        else result
-    )
+    return joined([machine.unknown() if encoding else machine.text(value)])
 
 
 def _bool(machine: Machine, value: object = False) -> object:
@@ -112,11 +107,9 @@ def _len(machine: Machine, value: object) -> object:
     if (result := machine.call_special(value, "__len__")) is not ABSENT:
         return result
     value = machine.resolve(unwrapped(value))
-    return (
-        len(value)
-        if isinstance(value, list | tuple | dict | set)
-        else apply_pure(machine, len, [value])
-    )
+    if isinstance(value, list | tuple | dict | set):
+        return machine.read_from(len(value), value)
+    return apply_pure(machine, len, [value])
 
 
 def descriptor(kind: str) -> NativeType:
@@ -138,7 +131,6 @@ _TYPES: list[tuple[str, type | tuple[type, ...], Callable[..., object]]] = [
     ("float", float, _converter(float)),
     ("range", range, _converter(range)),
     ("bytes", bytes, lambda machine, *args: machine.derive("bytes", *args)),
-    ("str", str, _str),
     ("bool", bool, _bool),
     ("list", list, _list),
     ("tuple", tuple, _tuple),
@@ -148,6 +140,7 @@ _TYPES: list[tuple[str, type | tuple[type, ...], Callable[..., object]]] = [
 ]
 BUILTINS: dict[str, object] = {
     **{name: NativeType(name, python, make) for name, python, make in _TYPES},
+    "str": NativeType("str", str, _str, maketrans=pure(str.maketrans)),
     "dict": NativeType("dict", dict, _dict, fromkeys=Builtin(_fromkeys)),
     "type": NativeType(
         "type",

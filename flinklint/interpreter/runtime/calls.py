@@ -7,7 +7,7 @@ from types import FunctionType, MethodType
 from typing import TYPE_CHECKING
 
 from flinklint.interpreter.bridge.boundary import call_host
-from flinklint.interpreter.bridge.escapes import call_unknown
+from flinklint.interpreter.bridge.unknown_calls import call_unknown
 from flinklint.interpreter.host import ABSENT
 from flinklint.interpreter.paths.branching import NOT_SPREAD, region, spread
 from flinklint.interpreter.runtime.binding import bind

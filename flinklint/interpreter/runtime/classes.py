@@ -19,6 +19,7 @@ from flinklint.interpreter.values.objects import (
     NativeType,
     unwrapped,
 )
+from flinklint.interpreter.values.unknowns import first_unknown
 from flinklint.provenance.unknown import Unknown, UnknownText
 
 if TYPE_CHECKING:
@@ -83,7 +84,8 @@ def allocate(machine: Machine, cls: Class, /, *args: object, **_: object) -> Ins
     instance = Instance(cls)
     models = [base for base in cls.foreign if isinstance(base, type) and issubclass(base, Model)]
     if models:
-        leaves = [b for b in models if not any(o is not b and issubclass(o, b) for o in models)]
+        ancestors = {ancestor for model in models for ancestor in model.__mro__[1:]}
+        leaves = [model for model in models if model not in ancestors]
         base = leaves[0] if len(leaves) == 1 else type(cls.name, tuple(leaves), {})
         instance.model = object.__new__(base)
         machine.subclassed[id(instance.model)] = instance
@@ -112,7 +114,7 @@ def is_instance(machine: Machine, value: object, cls: object) -> Answer:
             return True
         package = cls.name.partition(".")[0] if isinstance(cls, External) else "builtins"
         unsure = package in sys.stdlib_module_names or (
-            isinstance(value, Instance) and any(isinstance(b, Unknown) for b in value.cls.foreign)
+            isinstance(value, Instance) and first_unknown(value.cls.foreign) is not None
         )
         return machine.derive("isinstance", cls, value) if unsure else False
     if isinstance(cls, NativeType):
@@ -127,6 +129,12 @@ def is_subclass(machine: Machine, cls: object, base: object) -> Answer:
         return some(machine, (is_subclass(machine, cls, each) for each in base))
     if isinstance(cls, Unknown):
         return machine.derive("issubclass", cls, _name_of(base))
+    if (
+        isinstance(cls, NativeType)
+        and isinstance(base, NativeType)
+        and isinstance(cls.python, type)
+    ):
+        return issubclass(cls.python, base.python)
     family = [*cls.mro, *cls.foreign] if isinstance(cls, Class) else [cls]
     return any(
         each is base
@@ -150,6 +158,8 @@ def class_names(value: object) -> tuple[str, ...]:
         return ("type",)
     if isinstance(value, Function | Bound | Builtin):
         return ("function",)
+    if isinstance(value, LibraryObject):
+        return (type(value).__name__.lower(),)
     return tuple(_python_names(type(bare(value))))
 
 

@@ -17,16 +17,17 @@ from flinklint.interpreter.runtime.lowering import (
 from flinklint.interpreter.runtime.subscripts import (
     as_key,
     delete_item,
+    get_item,
     lookup,
     native,
     set_item,
     spread_over,
 )
 from flinklint.interpreter.runtime.truth import OVERLOADING, equal
-from flinklint.interpreter.values.marks import bare, resting_on
+from flinklint.interpreter.values.marks import assumptions_of, bare
 from flinklint.interpreter.values.objects import Builtin, Keys, builtins_of, unwrapped
-from flinklint.interpreter.values.signals import ITEMS_PER_STEP
-from flinklint.interpreter.values.unknowns import Derived
+from flinklint.interpreter.values.signals import BYTES_MOVED_PER_STEP, ITEMS_PER_STEP
+from flinklint.interpreter.values.unknowns import Derived, first_unknown
 from flinklint.provenance.unknown import Unknown
 
 if TYPE_CHECKING:
@@ -100,7 +101,7 @@ def _changing(name: str) -> Builtin:
             machine.forget(container, position, *args)
             return Derived("item", (position, container.copy()))
         machine.journal.note(container)
-        machine.tick(0 if name == "append" else size_of(container) >> 12)
+        machine.tick(0 if name == "append" else size_of(container) // BYTES_MOVED_PER_STEP)
         return native(machine, getattr(container, name), *args)
 
     return Builtin(change, name, takes_unknowns=True, is_method=True)
@@ -151,7 +152,7 @@ def _value(machine: Machine, mapping: Dict, key: object, default: object) -> obj
     found = lookup(machine, mapping, key)
     if isinstance(found, Derived) and key not in mapping:
         return Derived("item", (found, default))
-    return resting_on(default, key) if found is ABSENT else found
+    return machine.assuming(default, assumptions_of(key)) if found is ABSENT else found
 
 
 def _pop(machine: Machine, mapping: Dict, key: object, default: object = ABSENT) -> object:
@@ -189,28 +190,26 @@ def _view(name: str) -> Builtin:
 
 
 def _set_operation(name: str, in_place: bool = False) -> Builtin:
+    takes_item = name in ("add", "discard", "remove")
+
     def operate(machine: Machine, values: set[object], *others: object) -> object:
-        operands = [
-            as_set(machine, [o] if name in ("add", "discard", "remove") else o) for o in others
-        ]
+        operands = [as_set(machine, [other] if takes_item else other) for other in others]
         members = [
             item
             for each in (values, *operands)
             for item in (each if isinstance(each, set | frozenset) else [each])
         ]
         machine.tick(len(members) // ITEMS_PER_STEP)
-        doubt = next((item for item in members if isinstance(item, Unknown)), None)
+        doubt = first_unknown(members)
+        if doubt is not None and in_place:
+            machine.forget(values, doubt, *others)
+            return None
         if doubt is not None:
-            if in_place:
-                machine.forget(values, doubt, *others)
-            return None if in_place else Derived("items", (doubt, members))
+            return Derived("items", (doubt, members))
         if in_place:
             machine.journal.note(values)
-        return native(
-            machine,
-            getattr(values, name),
-            *(others if name in ("add", "discard", "remove") else operands),
-        )
+        args = [as_key(machine, other) for other in others] if takes_item else operands
+        return native(machine, getattr(values, name), *args)
 
     return Builtin(operate, name, is_method=True)
 
@@ -225,7 +224,9 @@ DICT_METHODS = {
     **{name: _view(name) for name in ("keys", "values", "items")},
     **{name: _changing(name) for name in ("clear", "popitem")},
     "__init__": Builtin(_update, is_method=True),
+    "__getitem__": Builtin(get_item, is_method=True),
     "__setitem__": Builtin(set_item, is_method=True),
+    "__delitem__": Builtin(delete_item, is_method=True),
 }
 SET_METHODS = {
     **builtins_of(_copy, is_method=True),

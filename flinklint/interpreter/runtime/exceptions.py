@@ -13,9 +13,15 @@ if TYPE_CHECKING:
     from flinklint.interpreter.machine import Machine
 
 
+_LIBRARY_BASES = {
+    "JSONDecodeError": "ValueError",
+    **dict.fromkeys(("NoSectionError", "NoOptionError", "MissingSectionHeaderError"), "Error"),
+}
+
+
 @cache
 def exception_class(name: str) -> Class:
-    """The builtin class of that name; any other name is a subclass of Exception."""
+    """The builtin class of that name; any other name is some subclass of Exception."""
     python = getattr(builtins, name, None)
     if name == "BaseException":
         initialise, describe = (
@@ -24,7 +30,7 @@ def exception_class(name: str) -> Class:
         )
         return Class(name, {"__init__": initialise, "__str__": describe})
     if not (isinstance(python, type) and issubclass(python, BaseException)):
-        return Class(name, {}, exception_class("Exception"))
+        return Class(name, {}, exception_class(_LIBRARY_BASES.get(name, "Exception")))
     if python.__name__ != name:
         return exception_class(python.__name__)
     return Class(name, {}, exception_class(python.__bases__[0].__name__))
@@ -40,8 +46,9 @@ def error(machine: Machine, kind: str, message: str = "", payload: object = None
 
 def translated(machine: Machine, fault: Exception) -> Raised:
     """What a native operation on the script's values raised, for the script to catch."""
-    kind = next(cls for cls in type(fault).__mro__ if cls.__module__ == "builtins")
-    raised = error(machine, kind.__name__)
+    names = (cls.__name__ for cls in type(fault).__mro__)
+    kind = next(name for name in names if name in _LIBRARY_BASES or hasattr(builtins, name))
+    raised = error(machine, kind)
     raised.exception.names["args"] = (str(fault),)
     return raised
 
@@ -49,8 +56,8 @@ def translated(machine: Machine, fault: Exception) -> Raised:
 def thrown(machine: Machine, exception: Instance) -> Raised:
     """Raise the script's own exception. A host's error that it wraps stays the cause."""
     if exception.thrown is None:
-        handled = (scope.handling for scope in machine.scope.callers())
-        causes = [e.thrown for e in handled if e and e.thrown and e.thrown.payload is not None]
+        handled = (scope.handling.thrown for scope in machine.scope.callers() if scope.handling)
+        causes = [cause for cause in handled if cause and cause.payload is not None]
         here = Thrown(machine.origin(), f"`{machine.source.snippet(machine.node)}` is reached")
         exception.thrown = causes[0] if causes else here
     return Raised(exception)

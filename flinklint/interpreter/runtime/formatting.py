@@ -70,7 +70,7 @@ def concatenate(machine: Machine, pieces: Sequence[Piece]) -> object:
         if result is not NOT_SPREAD:
             return result
         pieces = [text(machine, piece) for piece in resolved]
-    parts = [p for piece in pieces for p in getattr(piece, "parts", None) or (piece,)]
+    parts = [part for piece in pieces for part in _parts(piece)]
     size = sum(len(part) if isinstance(part, str) else 64 for part in parts)
     return joined(pieces) if affordable(machine, size) else too_large(machine)
 
@@ -133,10 +133,8 @@ def format_braces(
                 full = joined(fill(spec)) if spec and "{" in spec else spec or ""
                 yield format_field(machine, value, conversion, full)
 
-    parts = _parts(template)
-    return concatenate(
-        machine, [p for part in parts for p in (fill(part) if isinstance(part, str) else [part])]
-    )
+    filled = (fill(part) if isinstance(part, str) else [part] for part in _parts(template))
+    return concatenate(machine, [piece for pieces in filled for piece in pieces])
 
 
 def _field(
@@ -159,7 +157,8 @@ def _field(
 
 
 def format_percent(machine: Machine, template: Piece, values: object) -> object:
-    values = unwrapped(values)
+    if isinstance(unwrapped(values), tuple | dict):
+        values = unwrapped(values)
     queue = list(reversed(values)) if isinstance(values, tuple) else [values]
     pieces: list[Piece] = []
     for part in _parts(template):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from flinklint import limits
@@ -51,14 +51,7 @@ class Lowering:
                 return value.model
         return value
 
-    def _lower_items(
-        self,
-        value: list[object]
-        | tuple[object, ...]
-        | set[object]
-        | frozenset[object]
-        | dict[object, object],
-    ) -> object:
+    def _lower_items(self, value: Collection[object]) -> object:
         self.machine.tick(1 + len(value) // ITEMS_PER_STEP)
         if isinstance(value, dict):
             return {self._lower_key(key): self.lower(item) for key, item in value.items()}
@@ -104,7 +97,9 @@ def apply_pure(
     except NATIVE_FAULTS as fault:
         machine.doubts += marks.assumptions
         raise translated(machine, fault) from None
-    return mark_all(result, marks) if affordable(machine, size_of(result)) else too_large(machine)
+    if not affordable(machine, size_of(result)):
+        return too_large(machine)
+    return machine.assuming(mark_all(result, marks), marks.assumptions)
 
 
 def pure(function: Callable[..., object], name: str = "") -> Builtin:

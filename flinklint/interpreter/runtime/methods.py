@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from flinklint.interpreter.host import ABSENT
 from flinklint.interpreter.runtime import containers
 from flinklint.interpreter.runtime.formatting import Piece, concatenate, format_braces
-from flinklint.interpreter.runtime.lowering import affordable, apply_pure, too_large
+from flinklint.interpreter.runtime.lowering import affordable, apply_pure, size_of, too_large
 from flinklint.interpreter.values.marks import bare, mark, marks_of
 from flinklint.interpreter.values.objects import Bound, Builtin, NativeType, unwrapped
 from flinklint.interpreter.values.unknowns import Derived, Splat, joined
@@ -26,7 +26,7 @@ _PURE = frozenset(
     """capitalize casefold count endswith find index isalnum isalpha isascii isdecimal isdigit
     isidentifier islower isnumeric isspace istitle isupper lower partition rfind rindex rpartition
     rsplit split splitlines startswith swapcase title upper encode decode hex bit_length
-    is_integer""".split()  # noqa: SIM905
+    is_integer translate""".split()  # noqa: SIM905
 ).union(_PADDING, _KEEP_HOLES)
 _CONTAINERS = (
     (list, containers.LIST_METHODS),
@@ -63,8 +63,10 @@ def unbound(machine: Machine, cls: NativeType, name: str) -> object:
     def method(machine: Machine, receiver: object, /, *args: object, **keywords: object) -> object:
         return machine.call(machine.attribute(unwrapped(receiver), name), list(args), keywords)
 
-    is_method = isinstance(getattr(cls.python, name, None), MethodDescriptorType)
-    return Builtin(method, name) if is_method and not name.startswith("_") else machine.unknown()
+    is_public = isinstance(getattr(cls.python, name, None), MethodDescriptorType) and name[0] != "_"
+    if is_public or (cls.python is dict and name in containers.DICT_METHODS):
+        return Builtin(method, name, is_method=True)
+    return machine.unknown()
 
 
 @cache
@@ -90,6 +92,8 @@ def _pure_method(name: str) -> Builtin:
 def _growth(name: str, receiver: object, args: tuple[object, ...]) -> int:
     if name in _PADDING and args and isinstance(args[0], int):
         return max(0, args[0])
+    if name == "translate" and args and isinstance(args[0], dict):
+        return size_of(receiver) * max(map(size_of, args[0].values()), default=0)
     if name == "replace" and len(args) > 1 and isinstance(receiver, str | bytes | UnknownText):
         text, old, new = str(receiver), str(args[0]), str(args[1])
         return (text.count(old) if isinstance(args[0], str) else len(text)) * len(new)
@@ -126,7 +130,8 @@ def around_holes(
             if isinstance(part, Unknown) and part not in holes:
                 holes.append(part)
         return "".join(
-            p if isinstance(p, str) else chr(_FIRST_HOLE + holes.index(p)) for p in parts
+            part if isinstance(part, str) else chr(_FIRST_HOLE + holes.index(part))
+            for part in parts
         )
 
     def shown(value: object) -> object:

@@ -7,10 +7,11 @@ import operator
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
+from flinklint import limits
 from flinklint.interpreter.host import ABSENT, Model
 from flinklint.interpreter.paths.branching import NOT_SPREAD, spread
 from flinklint.interpreter.runtime.containers import as_set
-from flinklint.interpreter.runtime.formatting import concatenate, format_percent
+from flinklint.interpreter.runtime.formatting import Piece, concatenate, format_percent
 from flinklint.interpreter.runtime.lowering import affordable, apply_pure, size_of, too_large
 from flinklint.interpreter.runtime.subscripts import native
 from flinklint.interpreter.runtime.truth import OVERLOADING, contains, equal, negated, same_object
@@ -76,37 +77,36 @@ def binary(machine: Machine, kind: type, left: object, right: object) -> object:
         result = spread(machine, [left, right], lambda: binary(machine, kind, left, right))
         if result is not NOT_SPREAD:
             return result
-    operation = BINARY[kind]
-    result = _overloaded(machine, left, operation.name, right, f"r{operation.name}")
-    if result is not ABSENT:
+    name = BINARY[kind].name
+    if (result := _overloaded(machine, left, name, right, f"r{name}")) is not ABSENT:
         return result
+    if kind is ast.Mod and isinstance(template := unwrapped(left), str | UnknownText):
+        return format_percent(machine, template, right)
     left, right = unwrapped(left), unwrapped(right)
     if kind is not ast.Add and Keys in (type(left), type(right)):
         left, right = as_set(machine, left), as_set(machine, right)
     is_text = isinstance(left, str | UnknownText) or isinstance(right, str | UnknownText)
-    if kind is ast.Mod and isinstance(left, str | UnknownText):
-        return format_percent(machine, left, right)
-    if (
-        kind is ast.Add
-        and is_text
-        and isinstance(left, str | Unknown)
-        and isinstance(right, str | Unknown)
-    ):
+    if kind is ast.Add and is_text and isinstance(left, Piece) and isinstance(right, Piece):
         return concatenate(machine, [left, right])
     if isinstance(left, Unknown) or isinstance(right, Unknown):
-        return machine.derive(operation.symbol, left, right)
-    if kind is ast.BitOr and any(isinstance(v, Class | NativeType | type) for v in (left, right)):
-        return (left, right)  # a union of classes, as `isinstance` takes it
-    if isinstance(left, OVERLOADING) or isinstance(right, OVERLOADING):
+        return machine.derive(BINARY[kind].symbol, left, right)
+    return _on_known(machine, kind, left, right)
+
+
+def _on_known(machine: Machine, kind: type, left: object, right: object) -> object:
+    operation, operands = BINARY[kind], (left, right)
+    if kind is ast.BitOr and any(isinstance(each, Class | NativeType | type) for each in operands):
+        return operands  # a union of classes, as `isinstance` takes it
+    if any(isinstance(each, OVERLOADING) for each in operands):
         return machine.derive(operation.symbol, machine.unknown(), left, right)
     if isinstance(left, set | frozenset) and kind is not ast.BitOr:
-        return apply_pure(machine, operation.function, [left, right])
+        return apply_pure(machine, operation.function, operands)
     if not affordable(machine, _size_of_result(kind, bare(left), bare(right))):
         return too_large(machine)
     if isinstance(left, bytes) and kind is ast.Mod:
         return machine.unknown()
     result = native(machine, operation.function, _operand(machine, left), _operand(machine, right))
-    return mark(result, marks_of([left, right]))
+    return mark(result, marks_of(operands))
 
 
 def _operand(machine: Machine, value: object) -> object:
@@ -123,9 +123,8 @@ def _size_of_result(kind: type, left: object, right: object) -> int:
             left_size *= max(right, 0) if abs(left) > 1 else 0
         elif kind is ast.LShift:
             left_size += max(right, 0)
-        return (left_size + right_size) << (
-            0 if left_size + right_size < _LARGEST_FACTOR_BITS else 32
-        )
+        bits = left_size + right_size
+        return bits if bits < _LARGEST_FACTOR_BITS else limits.VALUE_SIZE + 1
     if kind is ast.Mult and isinstance(right, int):
         return left_size * max(right, 0)
     if kind is ast.Mult and isinstance(left, int):

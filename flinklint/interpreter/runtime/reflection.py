@@ -69,6 +69,11 @@ def _setattr(machine: Machine, owner: object, name: object, value: object) -> No
         machine.hand_over(machine.unknown(), owner, value)
 
 
+def _delattr(machine: Machine, owner: Instance, name: str) -> None:
+    machine.journal.note(owner.names)
+    owner.names.pop(name, None)
+
+
 def _vars(machine: Machine, owner: object = ABSENT) -> object:
     return machine.scope.names if owner is ABSENT else machine.attribute(owner, "__dict__")
 
@@ -106,7 +111,7 @@ def _import(machine: Machine, name: str, *_: object, fromlist: object = (), **__
 
 
 REFLECTION = {
-    **builtins_of(_getattr, _hasattr, _setattr, _vars, _callable, _super, _exec),
+    **builtins_of(_getattr, _hasattr, _setattr, _delattr, _vars, _callable, _super, _exec),
     "locals": Builtin(_vars),
     "globals": Builtin(lambda machine: machine.scope.module.names, "globals"),
     "__import__": Builtin(_import),

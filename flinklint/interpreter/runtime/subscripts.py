@@ -13,9 +13,20 @@ from flinklint.interpreter.runtime.exceptions import translated
 from flinklint.interpreter.runtime.lowering import NATIVE_FAULTS, Lowering, size_of
 from flinklint.interpreter.runtime.truth import OVERLOADING, equal
 from flinklint.interpreter.values.marks import assumptions_of, bare, mark, marks_of, resting_on
-from flinklint.interpreter.values.objects import Class, Instance, Namespace, NativeType, unwrapped
-from flinklint.interpreter.values.signals import BYTES_PER_STEP, ITEMS_PER_STEP
-from flinklint.interpreter.values.unknowns import Derived
+from flinklint.interpreter.values.objects import (
+    Class,
+    Instance,
+    LibraryObject,
+    Namespace,
+    NativeType,
+    unwrapped,
+)
+from flinklint.interpreter.values.signals import (
+    BYTES_MOVED_PER_STEP,
+    BYTES_PER_STEP,
+    ITEMS_PER_STEP,
+)
+from flinklint.interpreter.values.unknowns import Derived, first_unknown
 from flinklint.provenance.unknown import Unknown
 
 if TYPE_CHECKING:
@@ -34,27 +45,41 @@ class DefaultDict(dict[object, object]):
 
 
 def as_key(machine: Machine, key: object) -> object:
-    """A value that is safe to hash."""
-    if isinstance(key, tuple):
+    """A value that is safe to hash. Of objects that are equal, it is always the first."""
+    if isinstance(unwrapped(key), tuple):
         Lowering(machine).lower(key)  # charges for the walk that hashing will take
-    elif isinstance(key, Instance) and isinstance(key.native, tuple):
-        return as_key(machine, key.native)
+    elif _defines_equality(key):
+        earlier = machine.state(_keys_with_equality)
+        for other in earlier:
+            if equal(machine, other, key) is True:
+                return other
+        earlier.append(key)
     return key
+
+
+def _defines_equality(value: object) -> bool:
+    if isinstance(value, Instance):
+        return value.cls.find("__eq__") is not ABSENT
+    return isinstance(value, LibraryObject) and hasattr(value, "on_eq")
+
+
+def _keys_with_equality(machine: Machine) -> list[object]:
+    return []
 
 
 def lookup(machine: Machine, mapping: dict[object, object], key: object) -> object:
     """The value of a key, an unknown if that may or may not be a key, else ABSENT."""
     key = as_key(machine, key)
     if native(machine, operator.contains, mapping, key):
-        return resting_on(mapping[key], key)
+        return machine.assuming(mapping[key], assumptions_of(key))
     machine.tick(len(mapping) // ITEMS_PER_STEP)
     keys = [*(key if isinstance(key, tuple) else [key]), *mapping] if mapping else []
-    doubt = next((each for each in keys if isinstance(each, Unknown)), None)
+    doubt = first_unknown(keys)
     if doubt is key and all(equal(machine, key, each) is False for each in mapping):
         return ABSENT
     if doubt is not None:
         return Derived("item", (doubt, mapping.copy()))
-    if isinstance(key, Instance) and key.cls.find("__eq__") is not ABSENT and mapping:
+    if _defines_equality(key) and any(equal(machine, key, each) is not False for each in mapping):
         return Derived("item", (machine.unknown(), mapping.copy()))
     return ABSENT
 
@@ -86,9 +111,9 @@ def get_item(machine: Machine, container: object, key: object) -> object:
         return result
     if isinstance(container, Class | NativeType | type):
         return _class_item(machine, container, key)
-    container = unwrapped(container)
+    owner, container = container, unwrapped(container)
     if isinstance(container, dict):
-        return _dict_item(machine, container, key)
+        return _dict_item(machine, container, key, owner)
     doubt = _unknown_in(key)
     if isinstance(container, Unknown):
         return machine.derive("item", container, key)
@@ -105,19 +130,23 @@ def _class_item(machine: Machine, cls: object, key: object) -> object:
     members = getattr(cls, "__members__", None)
     if members is None or (isinstance(cls, type) and issubclass(cls, Model)):
         return cls
-    return _dict_item(machine, dict(members), key)
+    return get_item(machine, dict(members), key)
 
 
-def _dict_item(machine: Machine, mapping: dict[object, object], key: object) -> object:
-    if (
-        each := spread_over(machine, key, mapping, lambda: get_item(machine, mapping, key))
-    ) is not NOT_SPREAD:
+def _dict_item(
+    machine: Machine, mapping: dict[object, object], key: object, owner: object
+) -> object:
+    """`owner` is the mapping, or the instance of a subclass of `dict` that holds it."""
+    each = spread_over(machine, key, mapping, lambda: get_item(machine, owner, key))
+    if each is not NOT_SPREAD:
         return each
     found = lookup(machine, mapping, key)
     if isinstance(mapping, DefaultDict) and key not in mapping and mapping.factory is not None:
         if found is ABSENT:
             found = machine.call(mapping.factory, [], {})
         set_item(machine, mapping, key, found)
+    if found is ABSENT:
+        found = machine.call_special(owner, "__missing__", key)
     if found is ABSENT:
         machine.doubts += assumptions_of(key)
         raise machine.error("KeyError")
@@ -171,7 +200,9 @@ def _change(
         _index(key) if isinstance(target, list) else as_key(machine, key),
         *value,
     )
-    machine.tick(size_of(target) >> (7 if isinstance(key, slice) else 14))
+    machine.tick(
+        size_of(target) // (BYTES_PER_STEP if isinstance(key, slice) else BYTES_MOVED_PER_STEP)
+    )
 
 
 def native(machine: Machine, function: Callable[..., object], *args: object) -> object:
@@ -185,7 +216,7 @@ def native(machine: Machine, function: Callable[..., object], *args: object) -> 
 
 def _unknown_in(key: object) -> Unknown | None:
     parts = (key.start, key.stop, key.step) if isinstance(key, slice) else (key,)
-    return next((part for part in parts if isinstance(part, Unknown)), None)
+    return first_unknown(parts)
 
 
 def _index(key: object) -> object:

@@ -11,7 +11,6 @@ from flinklint.interpreter.runtime.operators import BINARY, binary
 from flinklint.interpreter.runtime.setting import set_attribute
 from flinklint.interpreter.runtime.subscripts import delete_item, get_item, set_item
 from flinklint.interpreter.syntax.scopes import mangled, store
-from flinklint.interpreter.values.marks import Marks, mark
 from flinklint.interpreter.values.objects import Instance
 from flinklint.provenance.unknown import Unknown
 
@@ -22,12 +21,13 @@ _IN_PLACE: dict[tuple[type, type], str] = {
     (list, ast.Add): "extend",
     (dict, ast.BitOr): "update",
     (set, ast.BitOr): "update",
+    (set, ast.Sub): "difference_update",
 }
 
 
 def assign(machine: Machine, target: ast.expr, value: object) -> None:
     if machine.scope.premises:
-        value = mark(value, Marks(machine.scope.premises))
+        value = machine.assuming(value, machine.scope.premises)
     if isinstance(target, ast.Name):
         store(machine, target.id, value)
     elif isinstance(target, ast.Attribute):

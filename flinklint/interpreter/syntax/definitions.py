@@ -63,13 +63,12 @@ def _make_class(machine: Machine, node: ast.ClassDef) -> object:
     keywords = {each.arg or "**": machine.evaluate(each.value) for each in node.keywords}
     scope = machine.scope.child()
     scope.is_class, scope.class_name = True, node.name
-    scope.names.update(__module__=scope.module.name, __doc__=None)
+    scope.names.update(__module__=scope.module.name, __doc__=ast.get_docstring(node, clean=False))
     with entered(machine, scope):
         finish(machine.block(node.body))
     machine.node = node
-    cls = new_class(
-        machine, node.name, bases, {mangled(scope, k): v for k, v in scope.names.items()}
-    )
+    members = {mangled(scope, name): value for name, value in scope.names.items()}
+    cls = new_class(machine, node.name, bases, members)
     cls.node, cls.scope, scope.defined = node, scope, cls
     metaclass = keywords.pop("metaclass", None)
     if isinstance(metaclass, Class):

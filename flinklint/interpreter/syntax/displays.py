@@ -28,13 +28,20 @@ def unpacked(machine: Machine, nodes: list[ast.expr]) -> Args:
     values: Args = []
     for node in nodes:
         if type(node) is not ast.Starred:
-            values.append(machine.evaluate(node))
+            values.append(_argument(machine, node))
             continue
-        value = machine.evaluate(node.value)
+        value = _argument(machine, node.value)
         machine.node = node.value
         found = machine.items(machine.decided(value))
         values += [Splat("*", (found,))] if isinstance(found, Unknown) else found
     return values
+
+
+def _argument(machine: Machine, node: ast.expr) -> object:
+    """A generator that is passed on is evaluated at once, so that unknown filters give variants."""
+    if type(node) is ast.GeneratorExp:
+        return comprehension(machine, node, at_once=True)
+    return machine.evaluate(node)
 
 
 def sequence(machine: Machine, node: ast.List | ast.Tuple | ast.Set) -> object:
@@ -70,12 +77,12 @@ def _merged(machine: Machine, pairs: list[tuple[object, object, bool]]) -> objec
     return result
 
 
-def comprehension(machine: Machine, node: Comprehension) -> object:
-    """Evaluated as the loops that it stands for: at once, unless its source may be endless."""
+def comprehension(machine: Machine, node: Comprehension, at_once: bool = False) -> object:
+    """Evaluated as the loops that it stands for. A generator over an iterator may be endless."""
     scope, first = machine.scope.child(), machine.evaluate(node.generators[0].iter)
     scope.is_comprehension = True
     scope.names.update({_FIRST: first, _RESULT: []})
-    if isinstance(node, ast.GeneratorExp) and isinstance(first, Cursor):
+    if isinstance(node, ast.GeneratorExp) and (isinstance(first, Cursor) or not at_once):
         scope.caller = machine.scope
         return Coroutine(machine, scope, machine.block(_as_loops(node, ast.Yield(node.elt))))
     rewritten = machine.source.rewritten

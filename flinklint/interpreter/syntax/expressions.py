@@ -67,6 +67,7 @@ def _chain(machine: Machine, node: ast.expr) -> object:
     value = evaluate(machine, node)
     machine.tick(len(links))
     for link in reversed(links):
+        owner = value
         if isinstance(link, ast.Attribute):
             machine.node = link
             value = machine.attribute(value, mangled(machine.scope, link.attr))
@@ -78,6 +79,8 @@ def _chain(machine: Machine, node: ast.expr) -> object:
             key = evaluate(machine, link.slice)
             machine.node = link
             value = get_item(machine, value, key)
+        if machine.chosen and not isinstance(link, ast.Call):
+            value = machine.read_from(value, owner)
         if machine.uncertain:
             value = machine.resolve(value)
     return value
@@ -154,7 +157,7 @@ def _comparison(machine: Machine, node: ast.Compare) -> object:
     for kind, operand in zip(node.ops, node.comparators, strict=True):
         right = evaluate(machine, operand)
         machine.node = node
-        results.append(compare(machine, type(kind), left, right))
+        results.append(machine.read_from(compare(machine, type(kind), left, right), left))
         if len(node.ops) == 1 or machine.truth(results[-1]) is False:
             return results[-1]
         left = right
@@ -176,7 +179,8 @@ def _conditional(machine: Machine, node: ast.IfExp) -> object:
     scope, premises = machine.scope, machine.scope.premises
     scope.premises += assumptions_of(value)
     try:
-        return resting_on(evaluate(machine, node.body if answer else node.orelse), value)
+        chosen = evaluate(machine, node.body if answer else node.orelse)
+        return machine.assuming(chosen, assumptions_of(value))
     finally:
         scope.premises = premises
 

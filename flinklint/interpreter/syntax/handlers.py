@@ -10,6 +10,7 @@ from flinklint.interpreter.host import ABSENT, External
 from flinklint.interpreter.paths.branching import branch, region
 from flinklint.interpreter.runtime.classes import is_instance
 from flinklint.interpreter.runtime.exceptions import exception_class, thrown
+from flinklint.interpreter.sources import Node
 from flinklint.interpreter.syntax.assignment import assign
 from flinklint.interpreter.syntax.scopes import store
 from flinklint.interpreter.values.objects import Class, Instance
@@ -59,7 +60,7 @@ def try_statement(machine: Machine, node: Try) -> Flow:
 
 def _with_fallback(machine: Machine, node: Try) -> Flow:
     """Unreadable code is taken not to raise, unless a handler has a value for that case."""
-    handler = next(filter(_gives_value, node.handlers), None)
+    handler = next((each for each in node.handlers if _gives_value(node, each)), None)
     if handler is None or machine.scope.coroutine or _imports_host(machine, node):
         return _try_except(machine, node)
     needless: list[Raised] = []  # raised in the handler's place, so that its side is dropped
@@ -88,10 +89,12 @@ def _with_fallback(machine: Machine, node: Try) -> Flow:
     return branch(machine, test, succeed, fail, expected=True)
 
 
-def _gives_value(handler: ast.ExceptHandler) -> bool:
+def _gives_value(node: Try, handler: ast.ExceptHandler) -> bool:
+    """None is no fallback, except for a module, which the script then tests for."""
     values = [each.value for each in handler.body if isinstance(each, ast.Assign | ast.Return)]
-    is_none = (v is None or (isinstance(v, ast.Constant) and v.value is None) for v in values)
-    return not _gives_up(handler.body[-1]) and not all(is_none)
+    if not all(isinstance(each, ast.Import | ast.ImportFrom) for each in node.body):
+        values = [value for value in values if value and getattr(value, "value", ...) is not None]
+    return bool(values) and not _gives_up(handler.body[-1])
 
 
 def _imports_host(machine: Machine, node: Try) -> bool:
@@ -159,20 +162,21 @@ def with_statement(machine: Machine, node: ast.With | ast.AsyncWith, index: int 
     try:
         result: Exit = yield from with_statement(machine, node, index + 1)
     except Raised as raised:
-        exception = raised.exception
-        swallows = call_hook(
-            machine, item.context_expr, manager, "exit", exception.cls, exception, None
-        )
-        if machine.truth(swallows) is not True:
-            raise
+        exit_raising(machine, item.context_expr, manager, raised)
         return (yield from done())
     call_hook(machine, item.context_expr, manager, "exit", None, None, None)
     return result
 
 
-def call_hook(
-    machine: Machine, node: ast.expr | ast.stmt, manager: object, name: str, *args: object
-) -> object:
+def exit_raising(machine: Machine, node: Node, manager: object, raised: Raised) -> None:
+    """Leave a context manager with an exception, which goes on unless it is swallowed."""
+    exception = raised.exception
+    swallows = call_hook(machine, node, manager, "exit", exception.cls, exception, None)
+    if machine.truth(swallows) is not True:
+        raise raised
+
+
+def call_hook(machine: Machine, node: Node, manager: object, name: str, *args: object) -> object:
     """`__enter__` or `__exit__`. What has neither is taken to be its own value."""
     machine.node, manager = node, machine.resolve(manager)
     if isinstance(manager, Either):

@@ -136,7 +136,8 @@ def execute(machine: Machine, module: Module) -> None:
     source = machine.program.source(module.path)
     machine.read.add(module.path)
     package = module.name if package_folder(module.path) else module.name.rpartition(".")[0]
-    module.names.update(__file__=str(module.path), __doc__=None, __package__=package)
+    docstring = ast.get_docstring(source.tree, clean=False)
+    module.names.update(__file__=str(module.path), __doc__=docstring, __package__=package)
     scope = Scope(module, source, None, module.names)
     scope.site = machine.node if machine.depth else None
     with entered(machine, scope):
@@ -151,6 +152,10 @@ def module_attribute(machine: Machine, module: Module, name: str) -> object:
     if name == "__dict__":
         return module.names
     folder = package_folder(module.path)
+    if folder and name == "__path__":
+        return [str(folder)]
+    if name in ("__spec__", "__loader__"):
+        return machine.unknown()
     if folder and (paths := find_below(folder, [name], machine.files)):
         return load(machine, f"{module.name}.{name}", paths[0])
     if "__getattr__" in module.names:

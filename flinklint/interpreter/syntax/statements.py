@@ -13,7 +13,7 @@ from flinklint.interpreter.syntax.definitions import define
 from flinklint.interpreter.syntax.generators import suspend
 from flinklint.interpreter.syntax.imports import import_from, import_statement
 from flinklint.interpreter.syntax.scopes import declare_outer
-from flinklint.interpreter.values.marks import Marks, assumptions_of, mark
+from flinklint.interpreter.values.marks import assumptions_of
 from flinklint.interpreter.values.signals import NEXT, Exit, Flow, Jump
 from flinklint.provenance.unknown import Unknown
 
@@ -40,6 +40,7 @@ def block(machine: Machine, body: Sequence[ast.stmt]) -> Flow:
 
 
 def _expression(machine: Machine, node: ast.Expr) -> None:
+    machine.scope.discarded = node.value
     machine.evaluate(node.value)
 
 
@@ -65,7 +66,7 @@ def _return(machine: Machine, node: ast.Return) -> Exit:
     value = machine.evaluate(node.value) if node.value else None
     if machine.scope.premises:
         machine.left_early = True
-        value = mark(value, Marks(machine.scope.premises))
+        value = machine.assuming(value, machine.scope.premises)
     return Exit(Jump.RETURN, value)
 
 

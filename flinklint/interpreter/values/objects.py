@@ -66,6 +66,7 @@ class Scope:
     premises: tuple[Assumption, ...] = ()  # behind the branches being evaluated
     recovering = 0  # how many open `try` statements have a handler that goes on
     handling: Instance | None = None
+    discarded: ast.expr | None = None  # the last expression that was a whole statement
     first_split = 0  # how many unknown conditions the run had met before this call
     stack: tuple[Place, ...] | None = None
 
@@ -162,7 +163,7 @@ class Instance(ScriptObject):
         return self is other or (self.native is not ABSENT and self.native == unwrapped(other))
 
     def __hash__(self) -> int:
-        return hash(self.native) if isinstance(self.native, str | int) else id(self)
+        return hash(self.native) if isinstance(self.native, str | int | tuple) else id(self)
 
 
 def unwrapped(value: object) -> object:

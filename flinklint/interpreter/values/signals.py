@@ -11,6 +11,7 @@ from flinklint.provenance.unknown import Unknown
 # What native work costs, in the steps that `limits.EVALUATION_STEPS` counts.
 ITEMS_PER_STEP = 8
 BYTES_PER_STEP = 128
+BYTES_MOVED_PER_STEP = 8192
 
 
 class Jump(IntEnum):

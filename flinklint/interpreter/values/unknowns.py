@@ -86,12 +86,16 @@ class Either(Unknown):
     __slots__ = ("no", "test", "yes")
 
     def __init__(self, test: Condition, yes: object, no: object) -> None:
-        changing = [v for v in (test.value, yes, no) if isinstance(v, Unknown) and v.volatile]
-        culprit = changing[0] if changing else test.value
+        unknowns = (each for each in (test.value, yes, no) if isinstance(each, Unknown))
+        culprit = next((unknown for unknown in unknowns if unknown.volatile), test.value)
         super().__init__(culprit.cause, culprit.place, culprit.volatile)
         self.test = test
         self.yes = yes
         self.no = no
+
+
+def first_unknown(values: Iterable[object]) -> Unknown | None:
+    return next((value for value in values if isinstance(value, Unknown)), None)
 
 
 def joined(pieces: Iterable[str | Unknown]) -> str | Unknown:
