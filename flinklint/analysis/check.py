@@ -95,7 +95,6 @@ def _faults(examined: Sequence[Examined[_Checked]]) -> list[Fault]:
 
 def _sift(survey: Survey[_Checked], sieve: Sieve) -> list[Examined[_Checked]]:
     examined = survey.run()
-    scripts = {item.input.path for item in examined}
     for item in examined:
         path = item.input.path
         if item.problem:
@@ -106,9 +105,6 @@ def _sift(survey: Survey[_Checked], sieve: Sieve) -> list[Examined[_Checked]]:
             sieve.add(item.result.findings, path, survey.project)
         rules = item.result.rules_run if item.result else frozenset()
         sieve.comments.note_rules_run({path, *item.dependencies}, rules)
-    complaints = sieve.comments.complaints(
-        lambda path: path in scripts or survey.saw_every_user_of(path)
-    )
-    for complaint in complaints:
+    for complaint in sieve.comments.complaints(survey.saw_every_user_of):
         sieve.add([complaint], complaint.primary.place.path, survey.project)
     return examined

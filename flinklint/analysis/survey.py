@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
+from flinklint.analysis.import_index import ImportIndex
 from flinklint.analysis.importers import Importers
 from flinklint.analysis.inputs import Approach, Examined, Input, Role, unreadable
 from flinklint.analysis.kinds import Kind, kind_of, script_text
 from flinklint.analysis.reading import cannot_read
 from flinklint.analysis.workspace import Workspace
 from flinklint.errors import UsageError
-from flinklint.project.discovery import Discovery
 from flinklint.project.project import Project
 from flinklint.project.root import real_path
 
@@ -30,29 +30,30 @@ class Survey(Generic[T]):
 
     def __init__(
         self,
-        project: Project,
+        index: ImportIndex,
         request: Request,
         examine: Callable[[Sequence[Input]], Iterable[Examined[T]]],
     ) -> None:
-        self.project = project
+        self.project = index.discovery.project
         self._request = request
         self._examine = examine
-        self._discovery = Discovery(project)
-        self._importers = Importers(self._discovery)
+        self._discovery = index.discovery
+        self._importers = Importers(index)
         self._examined: dict[Path, Examined[T]] = {}
+        self._followed = set[Path]()  # the files whose users were all examined
         paths = request.paths
         if request.force_exclude:
             paths = [path for path in paths if not self._discovery.is_excluded(path)]
-        self._folders = {path for path in paths if project.files.is_dir(path)}
+        self._folders = {path for path in paths if self.project.files.is_dir(path)}
         self._named = {
-            path: kind_of(path, project.files) for path in paths if path not in self._folders
+            path: kind_of(path, self.project.files) for path in paths if path not in self._folders
         }
 
     def run(self) -> list[Examined[T]]:
         """Everything that holds a job or could not be read, by path."""
         self._take(self._inputs({*self._found_in_folders(), *self._possible_named_jobs()}))
         helpers = [path for path in self._named if self._role(path) in (Role.NONE, Role.FRAGMENT)]
-        self._take_users_of({*helpers, *self._modules_in_jobless_folders()})
+        self._take_users_of({*helpers, *self._changed_jobs(), *self._modules_in_jobless_folders()})
         used = self._used_files()
         self._take([item for path in helpers if path not in used for item in self._alone(path)])
         return [
@@ -62,14 +63,13 @@ class Survey(Generic[T]):
             and not (examined.role is Role.FRAGMENT and path in used)
         ]
 
-    def saw_every_user_of(self, helper: Path) -> bool:
-        if helper in self._named:
+    def saw_every_user_of(self, path: Path) -> bool:
+        """A job can have users too: other jobs may import its functions."""
+        if path in self._followed or (path in self._examined and path.suffix != ".py"):
             return True
-        if self._folders.isdisjoint(helper.parents):
+        if path not in self._examined and self._folders.isdisjoint(path.parents):
             return False
-        return all(
-            Path(user) in self._examined for user in self._importers.possible_users([helper])
-        )
+        return all(Path(user) in self._examined for user in self._importers.possible_users([path]))
 
     def _role(self, path: Path) -> Role:
         return self._examined[path].role if path in self._examined else Role.NONE
@@ -98,6 +98,11 @@ class Survey(Generic[T]):
         yield from map(Path, self._importers.possible_jobs(scripts))
         yield from (path for path, kind in self._named.items() if kind is Kind.OTHER)
 
+    def _changed_jobs(self) -> list[Path]:
+        """A job that the user names is checked alone, but a change to it bears on its importers."""
+        scripts = [path for path, kind in self._named.items() if kind is Kind.PYTHON]
+        return scripts if self._request.skip_unrelated else []
+
     def _modules_in_jobless_folders(self) -> Iterator[Path]:
         """A folder of helpers stands for its jobs too, unless it is no part of the project."""
         root = self.project.files.root
@@ -111,6 +116,7 @@ class Survey(Generic[T]):
     def _take_users_of(self, helpers: set[Path]) -> None:
         if not helpers:
             return
+        self._followed |= helpers
         possible = set(map(real_path, self._importers.possible_users(helpers)))
         for examined in self._examine(self._inputs(possible - self._examined.keys())):
             if examined.role is Role.FAULT or not helpers.isdisjoint(self._files_of(examined)):
@@ -166,6 +172,6 @@ def surveys(
             raise UsageError(f"{given}: {error.strerror}.") from None
         paths_by_project.setdefault(project, []).append(path)
     return [
-        Survey(project, request._replace(paths=paths), examine)
+        Survey(workspace.import_index(project), request._replace(paths=paths), examine)
         for project, paths in paths_by_project.items()
     ]

@@ -5,7 +5,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from flinklint import limits
+from flinklint.analysis.import_index import ImportIndex
 from flinklint.files import OverlaidFiles, ProjectFiles
+from flinklint.project.discovery import Discovery
 from flinklint.project.job_options import JobOptions
 from flinklint.project.project import Project
 from flinklint.project.root import project_root, repository_root
@@ -28,10 +30,17 @@ class Workspace:
         self._files = files
         self._roots: dict[Path, Path] = {}
         self._projects: dict[Path, Project] = {}
+        self._indexes: dict[Path, ImportIndex] = {}  # shared with edits and revisions
+
+    def at_revision(self, files: ProjectFiles) -> "Workspace":
+        revision = Workspace(self.options, files=files)
+        revision._indexes = self._indexes
+        return revision
 
     def edited(self, contents: Mapping[Path, bytes]) -> "Workspace":
         """The same projects, with these contents laid over their files."""
         edited = Workspace(self.options, self.contents | dict(contents), self._files)
+        edited._indexes = self._indexes
         for root in self._projects:
             edited.project_at(root)
         return edited
@@ -52,6 +61,11 @@ class Workspace:
                 files = OverlaidFiles(files, self.contents)
             self._projects[root] = Project(files, self.options)
         return self._projects[root]
+
+    def import_index(self, project: Project) -> ImportIndex:
+        root = project.files.root
+        self._indexes[root] = ImportIndex(Discovery(project), self._indexes.get(root))
+        return self._indexes[root]
 
     def read(self, path: Path, limit: int = limits.SCRIPT_BYTES) -> bytes:
         """A file of any project seen so far; OSError for others, which a dump might name."""

@@ -18,7 +18,7 @@ def diff_against(
     wanted = [real_path(path) for path in paths]
     root = _repository_of(paths)
     files = RevisionFiles(root, ref)
-    past = Workspace(workspace.options, files=files)
+    past = workspace.at_revision(files)
     for given, path in zip(paths, wanted, strict=True):
         if not (path.exists() or files.is_file(path) or files.is_dir(path)):
             raise UsageError(f"{given}: There is no such file or folder, now or in `{ref}`.")

@@ -31,11 +31,11 @@ class Folders:
 
     def __init__(self, files: ProjectFiles) -> None:
         self._files = files
-        self._replaced = {str(up) for path in _replaced(files) for up in (path, *path.parents)}
+        self.replaced = {str(up) for path in _replaced(files) for up in (path, *path.parents)}
 
     def entries(self, folder: str) -> Iterator[tuple[str, bool]]:
         """Each name, with whether it is a folder. Links to folders are left out: they can loop."""
-        if folder in self._replaced:
+        if folder in self.replaced:
             for child in self._files.children(Path(folder)):
                 if self._is_file(child):
                     yield child.name, False
@@ -52,7 +52,7 @@ class Folders:
                     yield entry.name, False
 
     def content(self, path: str) -> bytes:
-        if path in self._replaced:
+        if path in self.replaced:
             return self._files.read(Path(path))
         descriptor = os.open(path, _READ_FLAGS)
         try:

@@ -1,4 +1,5 @@
 import os
+import textwrap
 
 import pytest
 
@@ -205,3 +206,26 @@ def test_all_cores_give_the_bytes_of_one(tmp_path, monkeypatch, method):
     serial, parallel = (run(tmp_path, "check", "--workers", n).stdout for n in (1, 2))
     assert serial == parallel
     assert "Checked 20 jobs" in serial
+
+
+JOB_AND_HELPER = f"""\
+{HELPER}
+if __name__ == "__main__":
+{textwrap.indent(GOOD, "    ")}"""
+
+
+def test_a_hook_checks_the_jobs_that_import_a_staged_job(tmp_path):
+    write(tmp_path, {"common/steps.py": JOB_AND_HELPER, "user.py": USER, "other.py": BAD})
+    assert checked(tmp_path, "common/steps.py") == ["common/steps.py"]
+    assert checked(tmp_path, "--skip-unrelated", "common/steps.py") == [
+        "common/steps.py",
+        "user.py",
+    ]
+
+
+def test_a_comment_in_a_job_is_not_unused_if_an_importer_needs_it(tmp_path):
+    steps = JOB_AND_HELPER.replace("(2)", "(2)  # flinklint: ignore[parallelism-mismatch]")
+    write(tmp_path, {"common/steps.py": steps, "user.py": USER})
+    assert found(tmp_path, "common/steps.py") == found(tmp_path) == []
+    (tmp_path / "user.py").unlink()
+    assert found(tmp_path, "common/steps.py") == [("common/steps.py", 2, "unused-suppression")]
