@@ -19,7 +19,8 @@ def random_job(version: FlinkVersion, seed: int, number: int) -> list[str]:
     for _ in range(dice.one_of(1, 1, 2, 2, 3)):
         add_source(draft)
     _grow_and_submit(draft, dice.randint(1, dice.one_of(8, 12, 12, 24)))
-    if dice.chance(0.05):
+    # A job that is recorded does not run, so the next one would not find its cache written.
+    if dice.chance(0.05) and not (draft.batch and ".cache()" in "".join(draft.statements)):
         _grow_and_submit(draft, dice.randint(0, 3))
     return draft.statements
 

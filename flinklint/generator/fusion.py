@@ -17,6 +17,7 @@ from flinklint.generator.transformations import (
     CacheTransformation,
     PartitionTransformation,
     PhysicalTransformation,
+    SinkTransformation,
     Transformation,
     UnionTransformation,
     reachable,
@@ -183,3 +184,5 @@ def _replace_input(consumer: Transformation, old: Transformation, new: Transform
         consumer.inputs.append(new)
     else:
         consumer.inputs[0 if consumer.inputs[0] is old else -1] = new
+    if isinstance(consumer, SinkTransformation) and consumer.redirect_stream:
+        consumer.redirect_stream(new)

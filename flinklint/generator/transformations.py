@@ -1,7 +1,7 @@
 """What API calls leave behind, before there is any graph."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from flinklint.generator.breaks import Break
@@ -96,6 +96,8 @@ class SinkTransformation(PhysicalTransformation):
     """A Sink V2, expanded into its parts when the StreamGraph is built. KEYED is its writer's."""
 
     topology: tuple[SinkPart, ...] = (SinkPart("Writer"),)
+    # It holds the script's own stream object, which fusion then points at the fused operator.
+    redirect_stream: Callable[[Transformation], None] | None = None
 
 
 class PartitionTransformation(Transformation):

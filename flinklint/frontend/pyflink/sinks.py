@@ -69,7 +69,9 @@ def add_sink_function(flow: Flow, function: object) -> DataStreamSink:
     return DataStreamSink(_legacy_sink(flow, "Unnamed", changing(), facts.sink_traits))
 
 
-def add_sink(flow: Flow, connector: object, redirect: Callable[[Transformation], None]) -> DataStreamSink:
+def add_sink(
+    flow: Flow, connector: object, redirect: Callable[[Transformation], None]
+) -> DataStreamSink:
     facts, origin = facts_of(connector, Sink) or GENERIC_SINK, changing()
     if facts.preprocess:
         flow = facts.preprocess(flow, origin)
