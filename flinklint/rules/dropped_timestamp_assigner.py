@@ -89,6 +89,8 @@ def _dropped(
             "Give it `WatermarkStrategy.no_watermarks()`, and call "
             "`.assign_timestamps_and_watermarks(strategy)` on the stream."
         )
+        if len({seen.event for seen in observations}) > 1:
+            remedy += " In the strategy, call `with_timestamp_assigner` last."
     else:
         message = f"`{call.label}` discards the timestamp assigner that was set before it."
         remedy = "Call `with_timestamp_assigner` last."

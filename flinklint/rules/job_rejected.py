@@ -47,7 +47,7 @@ def check_file(job_file: JobFile) -> list[Finding]:
         (Variant(conditions), [finding(error, job_file.path)])
         for error, conditions in job_file.rejections
     ]
-    built = ((Variant(job.conditions, job.position), []) for job in job_file.jobs)
+    built = ((Variant(job.conditions, job.position), ()) for job in job_file.jobs)
     return merge_variants([*rejected, *built])
 
 

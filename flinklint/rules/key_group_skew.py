@@ -44,13 +44,8 @@ def check(job: Job) -> Iterator[Finding]:
     # The scheduler of a dynamic graph hands out ranges of its own.
     if job.graph.stream_graph.dynamic:
         return
-    skewed = {
-        vertex: layout
-        for vertex in job.graph.vertices
-        if has_real_key(vertex.head.node)
-        and (layout := _layout(job, vertex))
-        and _is_skewed(*layout)
-    }
+    keyed = (vertex for vertex in job.graph.vertices if has_real_key(vertex.head.node))
+    skewed = {v: layout for v in keyed if (layout := _layout(job, v)) and _is_skewed(*layout)}
     for vertices in grouped(skewed, lambda vertex: (skewed[vertex], _chosen_by(vertex))):
         yield _skew(job, vertices, *skewed[vertices[0]])
 

@@ -77,6 +77,7 @@ class _Rebalances:
 
     def __init__(self, job: Job) -> None:
         self.job = job
+        self.first = min(job.graph.stream_graph.nodes, key=script_order)
         self.feeds_keyed_state = upstream(having(Trait.KEYED, job.graph.stream_graph.nodes))
 
     def around_pinned(self, stretch: Stretch, edges: Sequence[StreamEdge]) -> Finding:
@@ -116,14 +117,13 @@ class _Rebalances:
 
         left = [edge for edge in edges if aligned(edge.source) != aligned(edge.target)]
         # Each call makes its hidden operators first, so a setting reaches its last step.
-        calls = dict.fromkeys(step.origin.place for step in stretch.steps)
-        edits = [CallEdit(Action.APPEND, at, f"set_parallelism({width})") for at in calls if at]
+        places = dict.fromkeys(step.origin.place for step in stretch.steps)
+        call = f"set_parallelism({width})"
+        edits = [CallEdit(Action.APPEND, place, call) for place in places if place]
         pins = [steps(node)[-1] for node in stretch.before] + [*stretch.after]
-        remedy = f"Call `.set_parallelism({width})` on it too"
-        if any(map(_is_out_of_reach, stretch.steps)):
-            remedy = (
-                f"No call reaches a Python timestamp assigner: use `env.set_parallelism({width})`"
-            )
+        remedy = f"Call `.{call}` on it too"
+        if any(map(_is_python_assigner, stretch.steps)):
+            remedy = f"Use `env.{call}`, since no other call reaches a Python timestamp assigner"
         return self._report(
             Level.WARNING,
             f"{title(stretch.nodes[0])} keeps the default parallelism {stretch.parallelism.value} "
@@ -153,7 +153,7 @@ class _Rebalances:
             f"The parallelism is set to {new.value} after {title(earlier)} was made, which "
             f"keeps {old.value}."
         )
-        fix = _set_first(self.job, new.value)
+        fix = _set_before(self.first, new.value)
         return self._report(Level.WARNING, message, marks, edges, _SET_IT_FIRST, fix)
 
     def _report(
@@ -205,15 +205,14 @@ def _environment_set_last(job: Job) -> Iterator[Finding]:
         [(default.origin, "too late"), (missed[0].origin, f"runs at {kept.value}")],
         cost=f"The job runs {counted(len(missed), 'operator')} at {_widths(missed)} instead.",
         remedy=_SET_IT_FIRST,
-        fix=_set_first(job, default.value),
+        fix=_set_before(min(graph.nodes, key=script_order), default.value),
         operators=missed,
         premises=[default, kept],
     )
 
 
-def _set_first(job: Job, width: Parallelism) -> Advice | None:
+def _set_before(first: StreamNode, width: Parallelism) -> Advice | None:
     """`env.set_parallelism(n).from_source(...)` builds the same job as moving the call up."""
-    first = min(job.graph.stream_graph.nodes, key=script_order)
     if not (isinstance(width, int) and is_call(first)):
         return None
     return advice(Action.PREPEND, first.origin, f"set_parallelism({width})")
@@ -247,7 +246,7 @@ def _is_written(step: Step) -> bool:
     return Trait.HIDDEN not in step.traits and is_own(step.parallelism)
 
 
-def _is_out_of_reach(step: Step) -> bool:
+def _is_python_assigner(step: Step) -> bool:
     return Trait.HIDDEN in step.traits and step.origin.label == "assign_timestamps_and_watermarks"
 
 

@@ -1,7 +1,10 @@
 import textwrap
 
 import pytest
+from click.testing import CliRunner
 
+from conformance.claims.clauses import FOLDER
+from flinklint.cli.main import main
 from flinklint.edits import Action
 from flinklint.findings import Level
 from flinklint.rules import chain_break
@@ -245,6 +248,19 @@ class TestUids:
 def test_rebalance_is_proposed_only_where_pyflink_takes_it(snippet, where, tmp_path):
     pinned = "source('a').rebalance().process(Split(), LONG).set_parallelism(2)"
     assert f"call `.rebalance()` {where}" in only(snippet.format(pinned=pinned), tmp_path).remedy
+
+
+def test_an_assigner_that_is_dropped_twice_over_needs_both_edits(tmp_path):
+    snippet = 'env.from_source(NumberSequenceSource(1, 9), {}, "ids").uid("ids").print()\n'
+    reorder = "call `with_timestamp_assigner` last"
+    assert reorder in only(snippet.format("timed().with_idleness(MINUTE)"), tmp_path).remedy
+    assert reorder not in only(snippet.format("timed()"), tmp_path).remedy
+
+
+def test_an_edit_that_moves_state_at_one_default_parallelism_is_offered_as_unsafe():
+    script = FOLDER / "scripts" / "default_parallelism_meets_literal.py"
+    output = CliRunner().invoke(main, ["check", str(script)]).output
+    assert "Fixable: 1 with `--unsafe-fixes`." in output
 
 
 class TestCosts:
