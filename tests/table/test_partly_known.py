@@ -122,3 +122,12 @@ def test_option_values_reach_no_finding_and_no_graph(options, tmp_path):
     findings = findings_in(job_file, RULES)
     assert findings
     assert "hunter2" not in repr([findings, *map(describe_job, job_file.jobs)])
+
+
+def test_the_removed_batch_environment_is_named(tmp_path):
+    body = """
+        from pyflink.table import BatchTableEnvironment
+        BatchTableEnvironment.create(None).execute("old")
+    """
+    (failure,) = read_queries(body, tmp_path).failures
+    assert "`BatchTableEnvironment` was removed" in failure.cause

@@ -8,7 +8,7 @@ from flinklint.frontend.table.api import expressions
 from flinklint.interpreter.host import ABSENT
 
 _MODELS = {
-    "environment": "TableEnvironment",
+    "environment": "TableEnvironment BatchTableEnvironment",
     "bridges": "StreamTableEnvironment",
     "settings": "EnvironmentSettings TableConfig",
     "descriptors": "Schema TableDescriptor FormatDescriptor ChangelogMode",

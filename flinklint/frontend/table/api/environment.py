@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from flinklint.frontend.pyflink.api import ApiObject, changing, result_of
 from flinklint.frontend.pyflink.pipeline import Pipeline
+from flinklint.frontend.pyflink.program import program
 from flinklint.frontend.table import connectors
 from flinklint.frontend.table.api.data_types import DataType, typed_column
 from flinklint.frontend.table.api.descriptors import descriptor_of
@@ -194,6 +195,17 @@ class TableEnvironment(ApiObject):
         self._session.program.doubt(gap)
         self._pipeline.escape(gap)
         return ABSENT
+
+
+class BatchTableEnvironment(ApiObject):
+    """Modelled only to tell the author of an old script why it has no graph."""
+
+    @staticmethod
+    def create(*args: object, **kwargs: object) -> Unknown:
+        origin = changing()
+        remedy = "Use `TableEnvironment.create(EnvironmentSettings.in_batch_mode())`."
+        program().fail(Gap("`BatchTableEnvironment` was removed from PyFlink.", origin, remedy))
+        return result_of(origin.label)
 
 
 def _columns(schema: object, first_row: Sequence[object]) -> Sequence[Column]:
