@@ -27,7 +27,8 @@ def single_jobs(bench: Bench) -> Iterator[Result]:
     floor = measure([bench.python, "-c", "import ast, click"], bench.jobs, bench.runs)
     yield Result("Python with `ast` and click", floor)
     with (bench.jobs / "plan.json").open("w") as plan:
-        subprocess.run([bench.real_python, "sessions.py"], cwd=bench.jobs, stdout=plan, check=True)
+        command = [str(bench.real_python), "sessions.py"]
+        subprocess.run(command, cwd=bench.jobs, stdout=plan, stderr=subprocess.DEVNULL, check=True)
     for work, arguments, status, script, times, megabytes in (
         ("A clean job", "sessions.py", 0, "sessions.py", 18, 50),
         ("With a finding, as text", WITH_FINDINGS, 1, "sessions.py", 8, 80),

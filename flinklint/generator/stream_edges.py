@@ -96,6 +96,8 @@ def reject_uneven_forward(edge: StreamEdge) -> None:
     related = (
         (source.parallelism.origin, f"parallelism {before}"),
         (target.parallelism.origin, f"parallelism {after}"),
+        (target.origin, "reads the edge"),
+        *([(edge.union, "the streams meet here")] if edge.union else []),
     )
     if origin.authority is Authority.PYFLINK:
         raise JobRejected(
