@@ -64,6 +64,8 @@ def _settings(submission: SubmissionFacts, version: FlinkVersion) -> dict[str, s
     }
     if not graph["chaining"]:
         settings[options.CHAINING.key] = "false"
+    if graph["unequal_chains"] is False:
+        settings[options.CHAIN_DIFFERENT_MAX_PARALLELISM.key] = "false"
     settings.pop(options.CACHED_FILES.key, None)
     if files := submission["job_graph"] and cached_files(submission["job_graph"]):
         settings[options.CACHED_FILES.key] = ";".join(files)

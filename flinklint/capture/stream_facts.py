@@ -98,6 +98,9 @@ class StreamGraphFacts(TypedDict):
     dynamic: Annotated[bool, "isDynamic"]
     exchange_mode: Annotated[str, "getGlobalStreamExchangeMode"]
     chaining: Annotated[bool, "isChainingEnabled"]
+    unequal_chains: Annotated[
+        bool | None, "? isChainingOfOperatorsWithDifferentMaxParallelismEnabled"
+    ]
     execution_settings: Annotated[dict[str, str], "getExecutionConfig configuration toMap"]
     checkpoint_settings: Annotated[dict[str, str], "getCheckpointConfig configuration toMap"]
     slot_group_resources: Annotated[dict[str, ResourceFacts], "slotSharingGroupResources"]
