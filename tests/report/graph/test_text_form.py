@@ -44,9 +44,11 @@ def test_shows_chains_forks_fusion_and_every_boundary(tmp_path):
 def test_a_fork_indents_its_branches(tmp_path):
     body = "ids = numbers()\nids.map(abs, Types.LONG()).print()\nids.print()"
     lines = without_margin(draw(body, "text", tmp_path))
-    assert [
-        line for line in lines if "→" in line
-    ] == ["  │ ├→ Map", "  │ │  → Sink: Print to Std. Out", "  │ └→ Sink: Print to Std. Out"]
+    assert [line for line in lines if "→" in line] == [
+        "  │ ├→ Map",
+        "  │ │  → Sink: Print to Std. Out",
+        "  │ └→ Sink: Print to Std. Out",
+    ]
 
 
 def test_long_and_wide_names_fit_in_100_columns(tmp_path):
