@@ -7,7 +7,7 @@ from flinklint.interpreter.bridge.escapes import makes_job
 from flinklint.interpreter.bridge.inspection import mentions_of
 from flinklint.interpreter.host import ABSENT
 from flinklint.interpreter.machine import Machine
-from flinklint.interpreter.syntax.imports import load
+from flinklint.interpreter.runtime.modules import load
 from flinklint.interpreter.values.objects import Class, Function, Keywords, Module
 from flinklint.interpreter.values.unknowns import Splat
 from flinklint.provenance.unknown import Unknown
@@ -16,72 +16,59 @@ from flinklint.provenance.unknown import Unknown
 def find_builders(machine: Machine) -> list[str]:
     """The names of functions, and of methods as `Class.method`, that no other one calls."""
     builders = dict(_candidates(machine, _import(machine)))
-    return [
-        name
-        for name, builder in builders.items()
-        if not any(
-            name.rpartition(".")[2] in mentions_of(other)
-            or name.partition(".")[0] in mentions_of(other)
-            for other in builders.values()
-            if other is not builder
-        )
-    ]
+
+    def is_called(name: str) -> bool:
+        others = (other for other in builders.values() if other is not builders[name])
+        return any(mentions_of(other).intersection(name.split(".")) for other in others)
+
+    return [name for name in builders if not is_called(name)]
 
 
 def call_builder(machine: Machine, name: str) -> None:
     outer, _, method = name.partition(".")
     target = _import(machine).names[outer]
     if isinstance(target, Class):
-        instance = _call_with_stand_ins(machine, target, target.find("__init__"), bound=True)
-        _call_with_stand_ins(
-            machine, machine.attribute(instance, method), target.find(method), bound=True
-        )
+        instance = _call(machine, target, target.find("__init__"))
+        _call(machine, machine.attribute(instance, method), target.find(method))
     else:
-        _call_with_stand_ins(machine, target, target, bound=False)
+        _call(machine, target, target)
 
 
 def _candidates(machine: Machine, module: Module) -> Iterator[tuple[str, Function]]:
     for name, value in module.names.items():
-        if (
-            not isinstance(value, Function | Class)
-            or not value.scope
-            or value.scope.module is not module
-        ):
+        scope = value.scope if isinstance(value, Function | Class) else None
+        if scope is None or scope.module is not module:
             continue
-        if isinstance(value, Function):
-            yield from [(name, value)] if _builds(machine, value) else []
-        elif not value.subclasses:
+        if isinstance(value, Function) and _builds(machine, value):
+            yield name, value
+        elif isinstance(value, Class) and not value.subclasses:
             yield from _methods(machine, name, value)
 
 
 def _methods(machine: Machine, name: str, cls: Class) -> Iterator[tuple[str, Function]]:
     """Any public method may use an environment that the constructor makes."""
     keeps_environment = makes_job(machine, cls.find("__init__"))
-    for member in dict.fromkeys(member for each in cls.mro for member in each.names):
+    public = (member for each in cls.mro for member in each.names if not member.startswith("_"))
+    for member in dict.fromkeys(public):
         method = cls.find(member)
-        is_public = not member.startswith("_")
-        if (
-            is_public
-            and isinstance(method, Function)
-            and (keeps_environment or _builds(machine, method))
-        ):
+        if isinstance(method, Function) and (keeps_environment or _builds(machine, method)):
             yield f"{name}.{member}", method
 
 
-def _call_with_stand_ins(
-    machine: Machine, callee: object, definition: object, bound: bool
-) -> object:
+def _call(machine: Machine, callee: object, definition: object) -> object:
+    """Call a function, a class or a bound method, whose parameters are those of `definition`."""
     if not isinstance(definition, Function):  # a generated or inherited constructor
         return machine.call(callee, [], {"**": Splat("**", (Unknown("the object's fields"),))})
     machine.node = definition.node
+    first = 0 if callee is definition else 1  # after `self`
     keywords: Keywords = {}
-    for parameter in definition.parameters()[bound:]:
+    for parameter in definition.parameters()[first:]:
         value = _stand_in(machine, parameter)
         if value is ABSENT:
             cause = f"the argument `{parameter.arg}` of `{definition.name}`"
             value = definition.defaults.get(parameter.arg, Unknown(cause, machine.place()))
         keywords[parameter.arg] = value
-    args = [keywords.pop(parameter.arg) for parameter in definition.node.args.posonlyargs[bound:]]
+    args = [keywords.pop(parameter.arg) for parameter in definition.node.args.posonlyargs[first:]]
     return machine.call(callee, args, keywords)
 
 

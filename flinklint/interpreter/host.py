@@ -175,6 +175,9 @@ class Host:
     entry_names: frozenset[str] = frozenset()
     """A function that mentions one of these makes an environment: see `run_builders`."""
 
+    def models(self, dotted_name: str) -> bool:
+        return dotted_name.partition(".")[0] in self.packages
+
     def lookup(self, module: str, name: str) -> object:
         """`module.name`, for a module in `packages`; raise ScriptError for a failing import.
 

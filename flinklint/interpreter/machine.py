@@ -20,7 +20,7 @@ from flinklint.interpreter.runtime import (
     iteration,
     truth,
 )
-from flinklint.interpreter.sources import Node, Source
+from flinklint.interpreter.sources import Node, Source, last_name
 from flinklint.interpreter.syntax import expressions, statements
 from flinklint.interpreter.values.marks import Marks, bare, mark, mark_all
 from flinklint.interpreter.values.objects import (
@@ -120,10 +120,10 @@ class Machine:
 
     def origin(self, assumptions: Sequence[Assumption] = ()) -> Origin:
         target = self.node.func if isinstance(self.node, ast.Call) else self.node
-        label = getattr(target, "attr", None) or getattr(target, "id", "")
+
         premises = [premise for scope in self.scope.callers() for premise in scope.premises]
         held = tuple(dict.fromkeys([*assumptions, *premises]))
-        return Origin(Authority.OPERATOR, self.place(), label, _stack(self.scope), held)
+        return Origin(Authority.OPERATOR, self.place(), last_name(target), _stack(self.scope), held)
 
     def unknown(self, cause: str = "", volatile: bool = False) -> Unknown:
         """A new unknown; by default, the value of the expression being evaluated."""

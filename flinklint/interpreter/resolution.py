@@ -17,7 +17,8 @@ def search_roots(script: Path, files: ProjectFiles) -> list[Path]:
     That covers `python job.py`, `python -m package.job`, `flink run -pyfs`, src layouts and the
     package folders that a pyproject.toml names.
     """
-    folders = [script.parent, *(f for f in script.parent.parents if f.is_relative_to(files.root))]
+    above = (folder for folder in script.parent.parents if folder.is_relative_to(files.root))
+    folders = [script.parent, *above]
     below = [folder / name for folder in folders for name in ("src", *_declared(folder, files))]
     return list(dict.fromkeys([*folders, *filter(files.is_dir, below)]))
 

@@ -5,8 +5,8 @@ from functools import partial
 
 from flinklint.interpreter.program import Invocation as Invocation
 from flinklint.interpreter.program import Program
+from flinklint.interpreter.runtime.modules import execute
 from flinklint.interpreter.sources import deep_recursion
-from flinklint.interpreter.syntax.imports import execute
 from flinklint.interpreter.variants import Failure as Failure
 from flinklint.interpreter.variants import H, evaluate_once, variants
 from flinklint.interpreter.variants import Run as Run

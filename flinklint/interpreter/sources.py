@@ -87,6 +87,13 @@ def _masked(string: re.Match[str]) -> str:
     return string[0] if is_name and re.fullmatch(r"[\w./,;-]{0,40}", string[2]) else '"..."'
 
 
+def last_name(node: ast.AST | None) -> str:
+    """`c` for `a.b.c` and for `c`, and nothing for any other node."""
+    if isinstance(node, ast.Attribute):
+        return node.attr
+    return node.id if isinstance(node, ast.Name) else ""
+
+
 def load_source(path: Path, files: ProjectFiles, shared: bool = False) -> Source:
     """Parse a file, or raise UnreadableInput. A `shared` tree may be handed out again."""
     try:

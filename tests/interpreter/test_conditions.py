@@ -274,3 +274,23 @@ def test_an_optional_module_is_an_unknown_condition():
 )
 def test_unreadable_code_changes_its_argument_only_if_its_name_says_so(call, width):
     assert steps(f"import heapq, vendor\nwidths = [2]\n{call}\nstep(widths[0])") == [width]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "try:\n        if flags.skip: return\n    finally: widths.append(2)",
+        "with Closing():\n        if flags.skip: return",
+    ],
+)
+def test_a_path_that_leaves_early_still_cleans_up(body):
+    code = f"""import flags
+widths = []
+class Closing:
+    def __enter__(self): pass
+    def __exit__(self, *details): widths.append(2)
+def prepare():
+    {body}
+prepare()
+step(widths)"""
+    assert steps(code) == [[2]]

@@ -461,3 +461,12 @@ def test_a_chaining_strategy_can_be_set_through_java(tmp_path):
     """
     (job,) = read_body(body, tmp_path).jobs
     assert (names(job), job.gaps) == (["Source: ids", "Map"], ())
+
+
+@pytest.mark.parametrize(
+    "call", ["get_checkpoint_config().disable_checkpointing()", "get_config().set('a', 'b')"]
+)
+def test_a_setter_that_pyflink_lacks_is_rejected_only_under_a_pin(tmp_path, call):
+    source = f"{PRELUDE}env.{call}\nnumbers().print()\nenv.execute()"
+    assert "has no" in read_with(source, tmp_path).rejections[0].error.reason
+    assert not read_with(source, tmp_path, pinned=False).rejections

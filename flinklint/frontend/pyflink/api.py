@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     from flinklint.frontend.pyflink.flow import Flow
 
 
+GETTERS = ("get_", "is_", "has_")
+
+
 class ApiObject(Model):
     """Public names mirror PyFlink's. Those with an underscore are shared between the models, and
     out of the script's reach."""
@@ -35,7 +38,7 @@ def harmless(owner: object, method: str) -> Callable[..., object]:
     """A method that changes nothing: a getter gives an unknown, any other returns its owner."""
 
     def call(*args: object, **kwargs: object) -> object:
-        return result_of(method) if method.startswith(("get_", "is_", "has_")) else owner
+        return result_of(method) if method.startswith(GETTERS) else owner
 
     return call
 

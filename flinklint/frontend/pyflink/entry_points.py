@@ -8,7 +8,7 @@ from typing import TypeVar
 from flinklint.frontend.gaps import SUPPLY
 from flinklint.frontend.pyflink.outcomes import Runs, dependencies, stopped
 from flinklint.interpreter.run import Invocation
-from flinklint.interpreter.sources import load_source
+from flinklint.interpreter.sources import last_name, load_source
 from flinklint.job import Gap, JobFile, Rejection
 from flinklint.provenance.origin import Authority, Origin
 from flinklint.provenance.place import Place
@@ -87,8 +87,8 @@ def _submits(method: ast.Attribute) -> bool:
     if method.attr != "execute":
         return method.attr in _SUBMITTING
     receiver = method.value.func if isinstance(method.value, ast.Call) else method.value
-    name = getattr(receiver, "id", None) or getattr(receiver, "attr", "")
-    return "env" in name.lower() or name.lower().endswith("set")
+    name = last_name(receiver).lower()
+    return "env" in name or name.endswith("set")
 
 
 def _has_entry_point(tree: ast.Module) -> bool:

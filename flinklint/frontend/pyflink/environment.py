@@ -11,13 +11,13 @@ from flinklint.frontend.pyflink.environment_settings import (
     ExecutionConfig,
     enum_name,
 )
+from flinklint.frontend.pyflink.intake import is_copied, read_at_once
 from flinklint.frontend.pyflink.pipeline import STEPS_PER_GRAPH, Pipeline
 from flinklint.frontend.pyflink.refusals import in_range, reject_if_pinned, require, text
 from flinklint.frontend.pyflink.stream import DataStream, as_stream
 from flinklint.frontend.pyflink.types import AVRO_RECORD, STRING, declared
 from flinklint.generator import options, versions
 from flinklint.generator.parallelism import HIGHEST_MAX_PARALLELISM
-from flinklint.generator.rejection import JobRejected
 from flinklint.interpreter.host import ABSENT, driver
 from flinklint.provenance.origin import Setting
 from flinklint.provenance.unknown import Unknown
@@ -36,44 +36,6 @@ _HARMLESS_IN_FLINK_1 = """
     get_stream_time_characteristic register_type register_type_with_kryo_serializer
     set_restart_strategy set_state_backend set_stream_time_characteristic
 """
-# What `configure` passes over in the releases in which it copies only the options it knows.
-_READ_AT_ONCE = (
-    options.DEFAULT_PARALLELISM,
-    options.MAX_PARALLELISM,
-    options.SCHEDULER,
-    options.CHECKPOINT_INTERVAL,
-    options.CHECKPOINT_MODE,
-    options.UNALIGNED_CHECKPOINTS,
-    options.FORCE_UNALIGNED_CHECKPOINTS,
-    options.CHECKPOINT_TIMEOUT,
-    options.CHECKPOINT_MIN_PAUSE,
-    options.CHECKPOINT_RETENTION,
-    options.MAX_CONCURRENT_CHECKPOINTS,
-    options.TOLERABLE_CHECKPOINT_FAILURES,
-    options.ALIGNED_CHECKPOINT_TIMEOUT,
-)
-_READ_TO_BE_COPIED = (
-    options.BATCH_SHUFFLE_MODE,
-    options.BATCH_STATE_BACKEND,
-    options.BUFFER_TIMEOUT,
-    options.BUFFER_TIMEOUT_ENABLED,
-    options.CHAINING,
-    options.RUNTIME_MODE,
-    options.SORTED_INPUTS,
-)
-_NOT_COPIED = (
-    options.APPROXIMATE_LOCAL_RECOVERY,
-    options.CLASSPATHS,
-    options.FINE_GRAINED_ALL_BLOCKING,
-    options.PARALLELISM_OVERRIDES,
-    options.SAVEPOINT_PATH,
-    options.IGNORE_UNCLAIMED_STATE,
-    options.CLAIM_MODE,
-    options.SCHEDULER_MODE,
-    options.SORTED_INPUTS_MEMORY,
-    options.VERTEX_DESCRIPTION_MODE,
-    options.VERTEX_INDEX_PREFIX,
-)
 
 
 class StreamExecutionEnvironment(ApiObject):
@@ -94,19 +56,15 @@ class StreamExecutionEnvironment(ApiObject):
     # Settings
 
     def configure(self, configuration: object) -> None:
-        entries = entries_of(configuration)
-        if self._pipeline.program.version.has(versions.CONFIGURE_COPIES_CHOSEN_OPTIONS):
-            entries = {key: entry for key, entry in entries.items() if _configure_copies(key)}
-        self._take_in(entries)
+        version, entries = self._pipeline.program.version, entries_of(configuration)
+        self._take_in({key: entry for key, entry in entries.items() if is_copied(key, version)})
 
     def _take_in(self, entries: Mapping[str, Setting[str | Unknown]]) -> None:
         pipeline = self._pipeline
         pipeline.configuration.entries.update(entries)
-        chosen = pipeline.program.version.has(versions.CONFIGURE_COPIES_CHOSEN_OPTIONS)
-        try:
-            pipeline.configuration.validate(_READ_AT_ONCE + _READ_TO_BE_COPIED * chosen)
-        except JobRejected as error:
-            raise pipeline.program.reject(error) from None
+
+        with pipeline.program.rejecting():
+            pipeline.configuration.validate(read_at_once(pipeline.program.version))
 
     def get_config(self) -> ExecutionConfig:
         return ExecutionConfig(self._pipeline.configuration)
@@ -244,7 +202,3 @@ class StreamExecutionEnvironment(ApiObject):
         from flinklint.frontend.pyflink.opaque import escaped_environment
 
         return escaped_environment(self, callee)
-
-
-def _configure_copies(key: str) -> bool:
-    return not key.startswith(("python.", "table.")) and options.KNOWN.get(key) not in _NOT_COPIED

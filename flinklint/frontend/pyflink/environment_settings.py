@@ -3,11 +3,11 @@
 from enum import Enum
 from typing import Self
 
-from flinklint.frontend.pyflink.api import Settings
+from flinklint.frontend.pyflink.api import GETTERS, Settings
 from flinklint.frontend.pyflink.configuration import set_option
 from flinklint.frontend.pyflink.operator_settings import valid_parallelism
 from flinklint.frontend.pyflink.program import program
-from flinklint.frontend.pyflink.refusals import in_range, reject, require
+from flinklint.frontend.pyflink.refusals import in_range, reject, reject_if_pinned, require
 from flinklint.generator import options, versions
 from flinklint.generator.configuration import Configuration
 from flinklint.generator.parallelism import P
@@ -51,6 +51,7 @@ def enum_name(member: object) -> str | Unknown:
 
 class _View(Settings):
     _is_constructible = False
+    _harmless_setters: str
 
     def __init__(self, configuration: Configuration) -> None:
         self._configuration = configuration
@@ -65,8 +66,23 @@ class _View(Settings):
             setting = self._configuration.width(option)
         return setting.value if setting else -1
 
+    def _missing(self, name: str) -> object:
+        if not name.startswith(("_", *GETTERS)) and name not in self._harmless_setters.split():
+            reject_if_pinned(type(self).__name__, name)
+        return super()._missing(name)
+
 
 class ExecutionConfig(_View):
+    _harmless_setters = """
+        add_default_kryo_serializer disable_auto_type_registration disable_closure_cleaner
+        disable_force_avro disable_force_kryo disable_generic_types disable_object_reuse
+        enable_closure_cleaner enable_force_avro enable_force_kryo enable_generic_types
+        enable_object_reuse register_kryo_type register_pojo_type register_type_with_kryo_serializer
+        set_auto_watermark_interval set_default_input_dependency_constraint set_execution_mode
+        set_global_job_parameters set_latency_tracking_interval set_restart_strategy
+        set_task_cancellation_interval set_task_cancellation_timeout set_use_snapshot_compression
+    """
+
     def set_parallelism(self, parallelism: object) -> Self:
         width = valid_parallelism(parallelism)
         return self._set(options.DEFAULT_PARALLELISM, -1 if width is P else width)
@@ -89,6 +105,8 @@ class ExecutionConfig(_View):
 
 
 class CheckpointConfig(_View):
+    _harmless_setters = "set_checkpoint_storage set_checkpoint_storage_dir"
+
     def set_checkpoint_interval(self, checkpoint_interval: object) -> Self:
         subject = "The checkpoint interval in milliseconds"
         interval = in_range(checkpoint_interval, subject, _SHORTEST_CHECKPOINT_TIME)

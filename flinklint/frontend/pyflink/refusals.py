@@ -40,7 +40,10 @@ def reject_if_pinned(owner: str, name: str) -> None:
     """Use an attribute that no supported release has, though another release may."""
     pinned = program().deployment.pinned
     if pinned and pinned.value in SUPPORTED and pinned.value == program().version:
-        reject(f"A `{owner}` has no `{name}` in PyFlink {pinned.value}.", kind="AttributeError")
+        article = "An" if owner[0] in "AEIOU" else "A"
+        reject(
+            f"{article} `{owner}` has no `{name}` in PyFlink {pinned.value}.", kind="AttributeError"
+        )
 
 
 def whole_number(value: object) -> int | Unknown:

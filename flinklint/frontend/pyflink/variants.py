@@ -25,7 +25,7 @@ def _merged(outcomes: Sequence[Outcome], outline: Callable[[Outcome], Hashable])
     kept: dict[Hashable, Outcome] = {}
     for outcome in outcomes:
         first = kept.setdefault(key := outline(outcome), outcome)
-        shared = tuple(c for c in first.conditions if c in outcome.conditions)
+        shared = tuple(each for each in first.conditions if each in outcome.conditions)
         kept[key] = first._replace(conditions=shared)
     return list(kept.values())
 

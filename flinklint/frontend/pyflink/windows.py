@@ -35,7 +35,8 @@ class WindowedStream(StreamHolder):
 
     def trigger(self, trigger: object) -> Self:
         if isinstance(trigger, External):
-            self._trigger = next((n for n in trigger.name.split(".") if "Trigger" in n), "?")
+            names = trigger.name.split(".")
+            self._trigger = next((name for name in names if "Trigger" in name), "?")
         else:
             self._trigger = class_name(trigger)
         return self

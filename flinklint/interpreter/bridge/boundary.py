@@ -12,6 +12,7 @@ from flinklint.interpreter.bridge.unknown_calls import call_unknown
 from flinklint.interpreter.host import ABSENT, Model, ScriptError
 from flinklint.interpreter.paths.branching import NOT_SPREAD, spread
 from flinklint.interpreter.runtime.lowering import Lowering, apply_pure, size_of
+from flinklint.interpreter.values.marks import Marks
 from flinklint.interpreter.values.objects import Args, Bound, Function, Keywords
 from flinklint.interpreter.values.signals import BYTES_PER_STEP
 from flinklint.interpreter.values.unknowns import Derived, Either, Splat
@@ -40,12 +41,8 @@ def call_host(
             return _call_blindly(machine, function, args, keywords)
         plain = [_recovered(machine, arg) for arg in plain]
     machine.tick(sum(map(size_of, (*plain, *named.values()))) // BYTES_PER_STEP)
-    outer, machine.given = machine.given, lowering.marked
-    for text, marks in lowering.marked:
-        if marks.anchors:
-            machine.traced[id(text)] = text, marks
     try:
-        return enter_host(machine, lambda: function(*plain, **named))
+        return _with_marks(machine, lowering.marked, lambda: function(*plain, **named))
     except TypeError:
         mismatch = _mismatch(function, plain, named)
         if mismatch is None:
@@ -53,6 +50,16 @@ def call_host(
         if any(isinstance(arg, Splat) for arg in args):
             return _call_blindly(machine, function, args, keywords)
         raise machine.error("TypeError", mismatch) from None
+
+
+def _with_marks(
+    machine: Machine, marked: list[tuple[object, Marks]], action: Callable[[], object]
+) -> object:
+    """Call a model, which can then ask the driver where its plain arguments came from."""
+    machine.traced.update({id(text): (text, marks) for text, marks in marked if marks.anchors})
+    outer, machine.given = machine.given, marked
+    try:
+        return enter_host(machine, action)
     finally:
         machine.given = outer
 

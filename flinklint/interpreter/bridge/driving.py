@@ -10,9 +10,10 @@ from flinklint.interpreter.host import FunctionFacts
 from flinklint.interpreter.runtime.classes import class_names
 from flinklint.interpreter.runtime.lowering import Lowering
 from flinklint.interpreter.values.marks import marks_of
+from flinklint.interpreter.values.unknowns import parts_of
 from flinklint.provenance.origin import Origin
 from flinklint.provenance.place import Place
-from flinklint.provenance.unknown import Unknown, UnknownText
+from flinklint.provenance.unknown import Unknown
 
 if TYPE_CHECKING:
     from flinklint.interpreter.machine import Machine
@@ -74,4 +75,4 @@ def _scalars(values: Iterable[object]) -> Iterator[object]:
         elif isinstance(value, list | tuple):
             yield from _scalars(value)
         else:
-            yield from value.parts if isinstance(value, UnknownText) else (value,)
+            yield from parts_of(value)

@@ -7,12 +7,7 @@ from typing import TYPE_CHECKING
 
 from flinklint.interpreter.bridge.inspection import facts_of, free_values
 from flinklint.interpreter.host import ABSENT, Model
-from flinklint.interpreter.values.objects import (
-    Bound,
-    Function,
-    Instance,
-    LibraryObject,
-)
+from flinklint.interpreter.values.objects import Bound, Function, Instance, LibraryObject
 from flinklint.interpreter.values.signals import ITEMS_PER_STEP
 from flinklint.interpreter.values.unknowns import Derived, Either
 from flinklint.provenance.unknown import Unknown

@@ -23,7 +23,10 @@ def facts_of(value: object, method: str) -> FunctionFacts:
         constant=isinstance(body, Function) and _is_constant(body),
         mentions=_all_mentions([subject, *classes]),
         methods=frozenset(
-            name for cls in classes for name, v in cls.names.items() if isinstance(v, Function)
+            name
+            for cls in classes
+            for name, member in cls.names.items()
+            if isinstance(member, Function)
         ),
         place=subject.scope.source.place(subject.node),
     )

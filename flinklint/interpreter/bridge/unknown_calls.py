@@ -58,7 +58,7 @@ def _result(machine: Machine, callee: Unknown, args: Args, keywords: Keywords) -
     lower = Lowering(machine).lower
     named = {name: lower(value) for name, value in keywords.items()}
     arguments = Arguments(tuple(map(lower, args)), named)
-    is_hosted = callee.name.partition(".")[0] in machine.host.packages
+    is_hosted = machine.host.models(callee.name)
     kind = Present if is_hosted and _method_name(callee)[:1].isupper() else External
     result = kind(callee.name, machine.place(), arguments, callee.parent)
     result.volatile = callee.volatile or bool(volatile)

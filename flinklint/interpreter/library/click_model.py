@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
+from flinklint.interpreter.library.annotations import TO_BOOLEAN
 from flinklint.interpreter.library.command_line import Option, dispatch, parse, words_of
 from flinklint.interpreter.library.environment import read_variable
-from flinklint.interpreter.library.records import TO_BOOLEAN
 from flinklint.interpreter.runtime.builtin_names import BUILTINS
 from flinklint.interpreter.runtime.exceptions import exit_script
 from flinklint.interpreter.syntax.scopes import put

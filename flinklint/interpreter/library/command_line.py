@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from flinklint.interpreter.library.sys_model import Argv
 from flinklint.interpreter.paths.branching import choose
+from flinklint.interpreter.runtime.modules import import_chain
 from flinklint.interpreter.runtime.subscripts import get_item
-from flinklint.interpreter.syntax.imports import import_chain
 from flinklint.interpreter.values.marks import bare
 from flinklint.interpreter.values.objects import Keywords
 from flinklint.provenance.origin import Assumption

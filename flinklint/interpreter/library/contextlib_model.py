@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from flinklint.interpreter.host import ABSENT
 from flinklint.interpreter.runtime.classes import is_instance
+from flinklint.interpreter.syntax.context_managers import call_hook, exit_raising
 from flinklint.interpreter.syntax.generators import Coroutine, resume
-from flinklint.interpreter.syntax.handlers import call_hook, exit_raising
 from flinklint.interpreter.values.objects import Builtin, Class, Instance, LibraryObject
 from flinklint.interpreter.values.signals import Raised
 

@@ -12,7 +12,7 @@ from flinklint.interpreter.library.records import (
     field_values,
     same_fields,
 )
-from flinklint.interpreter.runtime.setting import set_plainly
+from flinklint.interpreter.runtime.attribute_assignment import set_plainly
 from flinklint.interpreter.values.objects import Builtin, Class, Instance
 from flinklint.provenance.unknown import Unknown
 
@@ -21,12 +21,10 @@ if TYPE_CHECKING:
 
 
 def _dataclass(machine: Machine, cls: object = None, /, **settings: object) -> object:
+    if cls is None:
+        return Builtin(lambda machine, cls: _dataclass(machine, cls, **settings), "dataclass")
     if not isinstance(cls, Class):
-        return (
-            cls
-            if cls is not None
-            else Builtin(lambda machine, cls: _dataclass(machine, cls, **settings), "dataclass")
-        )
+        return cls
     assert cls.scope is not None  # a library class never changes
     collect_fields(machine, cls)
     for name in cls.scope.annotations.keys() & cls.fields.keys():
@@ -57,13 +55,9 @@ def _fields(machine: Machine, record: Instance | Class) -> object:
 
 
 def _replace(machine: Machine, record: Instance, /, **changes: object) -> object:
-    fields = record.cls.fields
-    kept = {
-        k: v
-        for k, v in field_items(machine, record).items()
-        if fields[k].settings.get("init", True)
-    }
-    return machine.call(record.cls, [], kept | changes)
+    values = field_items(machine, record)
+    taken = (name for name, field in record.cls.fields.items() if field.settings.get("init", True))
+    return machine.call(record.cls, [], {name: values[name] for name in taken} | changes)
 
 
 def _is_dataclass(machine: Machine, value: object) -> object:

@@ -7,8 +7,8 @@ import warnings
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from flinklint.interpreter.library.annotations import TO_BOOLEAN
 from flinklint.interpreter.library.reading import content_of
-from flinklint.interpreter.library.records import TO_BOOLEAN
 from flinklint.interpreter.runtime.builtin_names import BUILTINS
 from flinklint.interpreter.runtime.exceptions import exception_class
 from flinklint.interpreter.runtime.formatting import represent

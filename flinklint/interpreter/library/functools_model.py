@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from flinklint.interpreter.bridge.unknown_calls import call_unknown
 from flinklint.interpreter.host import ABSENT
-from flinklint.interpreter.library.records import evaluate_in
+from flinklint.interpreter.library.annotations import evaluate_in
 from flinklint.interpreter.runtime.builtin_names import descriptor
 from flinklint.interpreter.runtime.classes import is_instance, is_subclass
 from flinklint.interpreter.runtime.subscripts import as_key

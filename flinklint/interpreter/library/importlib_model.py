@@ -10,7 +10,7 @@ from flinklint.interpreter.library.named_tuples import tuple_class
 from flinklint.interpreter.library.pathlib_model import PathValue
 from flinklint.interpreter.library.reading import listing
 from flinklint.interpreter.resolution import package_folder
-from flinklint.interpreter.syntax.imports import import_chain
+from flinklint.interpreter.runtime.modules import import_chain
 from flinklint.interpreter.values.objects import Module, builtins_of
 from flinklint.provenance.unknown import Unknown
 

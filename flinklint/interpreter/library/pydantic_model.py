@@ -6,6 +6,7 @@ import ast
 from typing import TYPE_CHECKING, Any
 
 from flinklint.interpreter.host import ABSENT, External
+from flinklint.interpreter.library.annotations import converter
 from flinklint.interpreter.library.dataclasses_model import DATACLASS
 from flinklint.interpreter.library.dotenv_model import read_dotenv
 from flinklint.interpreter.library.environment import read_variable, variables
@@ -13,14 +14,13 @@ from flinklint.interpreter.library.records import (
     Field,
     as_data,
     collect_fields,
-    converter,
     default_of,
     same_fields,
 )
+from flinklint.interpreter.runtime.attribute_assignment import set_plainly
 from flinklint.interpreter.runtime.builtin_names import BUILTINS
 from flinklint.interpreter.runtime.classes import Descriptor
 from flinklint.interpreter.runtime.containers import as_dict
-from flinklint.interpreter.runtime.setting import set_plainly
 from flinklint.interpreter.values.objects import Builtin, Class, Function, Instance, LibraryObject
 from flinklint.interpreter.values.unknowns import Splat
 from flinklint.provenance.origin import Assumption

@@ -13,11 +13,17 @@ from flinklint.interpreter.runtime.formatting import Piece, concatenate
 from flinklint.interpreter.runtime.iteration import Cursor
 from flinklint.interpreter.runtime.lowering import apply_pure
 from flinklint.interpreter.runtime.truth import OVERLOADING
-from flinklint.interpreter.values.marks import Marks, bare, mark, marks_of, resting_on
+from flinklint.interpreter.values.marks import (
+    Marks,
+    assumptions_of,
+    bare,
+    mark_text,
+    resting_on,
+)
 from flinklint.interpreter.values.objects import Builtin, unwrapped
 from flinklint.interpreter.values.signals import BYTES_PER_STEP
-from flinklint.interpreter.values.unknowns import Harmless
-from flinklint.provenance.unknown import Unknown, UnknownText
+from flinklint.interpreter.values.unknowns import Harmless, parts_of
+from flinklint.provenance.unknown import Unknown
 
 if TYPE_CHECKING:
     from flinklint.interpreter.machine import Machine
@@ -35,7 +41,7 @@ def path_text(machine: Machine, path: object) -> object:
 def locate(machine: Machine, path: object) -> Path | None:
     """The project's file or folder. A relative path is tried from each likely working directory."""
     text = path_text(machine, path)
-    match text.parts if isinstance(text, UnknownText) else ():
+    match parts_of(text):
         case (start, str(rest)) if start is WORKING_DIRECTORY:
             text = f".{rest}"
     if not isinstance(text, str) or "\0" in text or len(text) > 1000:
@@ -57,11 +63,8 @@ def read_text(machine: Machine, path: object, encoding: object = None) -> Piece:
         machine.read.add(found)
         machine.tick(len(content) // BYTES_PER_STEP)
         content = content.replace("\r\n", "\n")
-        text = mark(
-            content, Marks(marks_of([path_text(machine, path)]).assumptions, ((found, content),))
-        )
-        assert isinstance(text, str)
-        return text
+        assumptions = assumptions_of(path_text(machine, path))
+        return mark_text(content, Marks(assumptions, ((found, content),)))
     machine.risks += 1
     name = path_text(machine, path)
     if isinstance(name, Unknown):

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from flinklint.interpreter.host import ABSENT
-from flinklint.interpreter.runtime.builtin_names import BUILTINS
-from flinklint.interpreter.runtime.lowering import pure
+from flinklint.interpreter.library.annotations import evaluate_in
 from flinklint.interpreter.runtime.truth import equal
-from flinklint.interpreter.syntax.scopes import entered, put
+from flinklint.interpreter.sources import last_name
+from flinklint.interpreter.syntax.scopes import put
 from flinklint.interpreter.values.objects import (
     Builtin,
     Class,
@@ -19,7 +19,6 @@ from flinklint.interpreter.values.objects import (
     LibraryObject,
     Scope,
 )
-from flinklint.interpreter.values.signals import Raised
 from flinklint.interpreter.values.unknowns import Derived, Splat
 
 if TYPE_CHECKING:
@@ -47,10 +46,8 @@ class Field(LibraryObject):
 
     def is_marked(self, marker: str) -> bool:
         """Whether the annotation is `ClassVar[...]` or the like."""
-        outer = (
-            self.annotation.value if isinstance(self.annotation, ast.Subscript) else self.annotation
-        )
-        return getattr(outer, "attr", getattr(outer, "id", "")) == marker
+        node = self.annotation
+        return last_name(node.value if isinstance(node, ast.Subscript) else node) == marker
 
 
 def default_of(machine: Machine, field: Field) -> object:
@@ -64,11 +61,8 @@ def collect_fields(machine: Machine, cls: Class) -> None:
     """Give a class the fields that it annotates, after those that it inherits."""
     for name, annotation in cls.scope.annotations.items() if cls.scope else ():
         value = cls.find(name)
-        field = (
-            value
-            if isinstance(value, Field)
-            else Field({} if value is ABSENT else {"default": value})
-        )
+        settings = {} if value is ABSENT else {"default": value}
+        field = value if isinstance(value, Field) else Field(settings)
         field.title, field.annotation, field.scope = name, annotation, cls.scope
         if field.is_marked("ClassVar") or field.is_marked("KW_ONLY"):
             continue
@@ -123,42 +117,6 @@ def same_fields(machine: Machine, record: Instance, other: object) -> object:
     return equal(machine, field_items(machine, record), field_items(machine, other))
 
 
-def evaluate_in(machine: Machine, scope: Scope, node: ast.expr) -> object:
-    """Evaluate part of an annotation, which may name things that exist only for type checkers."""
-    try:
-        with entered(machine, scope.child()):
-            return machine.evaluate(node)
-    except Raised:
-        return machine.unknown()
-
-
-def converter(machine: Machine, scope: Scope | None, annotation: ast.expr | None) -> object:
-    """What turns text into the annotated type: the first in `Optional[int]`, `int | None`..."""
-    if isinstance(annotation, ast.BinOp):
-        return converter(machine, scope, annotation.left)
-    if isinstance(annotation, ast.Tuple) and annotation.elts:
-        return converter(machine, scope, annotation.elts[0])
-    if isinstance(annotation, ast.Subscript):
-        outer = getattr(annotation.value, "attr", getattr(annotation.value, "id", ""))
-        if outer in ("Optional", "Annotated", "Union", "Final"):
-            return converter(machine, scope, annotation.slice)
-        return None if outer == "Literal" else _UNPARSED
-    found = evaluate_in(machine, scope, annotation) if scope and annotation else None
-    if found is BUILTINS["bool"]:
-        return TO_BOOLEAN
-    if (
-        found is None
-        or isinstance(found, Class)
-        or getattr(found, "name", "") in ("int", "float", "str", "Path")
-    ):
-        return found
-    return _UNPARSED
-
-
-def _to_boolean(text: str) -> bool:
-    return text.strip().lower() in ("1", "true", "t", "yes", "y", "on")
-
-
 def _set_all(machine: Machine, self: Instance, /, **values: object) -> None:
     self.names.update(values)
 
@@ -167,10 +125,6 @@ def _has(machine: Machine, self: Instance, name: object) -> bool:
     return name in self.names
 
 
-TO_BOOLEAN = pure(_to_boolean)
-_UNPARSED = Builtin(
-    lambda machine, text: machine.unknown("how a setting's text is parsed"), "parse"
-)
 NAMESPACE = Class(
     "Namespace",
     {

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from flinklint.interpreter.library.reading import path_text
 from flinklint.interpreter.runtime.exceptions import exit_script
+from flinklint.interpreter.runtime.modules import add_root
 from flinklint.interpreter.runtime.operators import compare
 from flinklint.interpreter.runtime.subscripts import get_item
-from flinklint.interpreter.syntax.imports import add_root
 from flinklint.interpreter.values.objects import Builtin, Computed, LibraryObject
 from flinklint.interpreter.values.unknowns import Harmless
 from flinklint.provenance.origin import Assumption

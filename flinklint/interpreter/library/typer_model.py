@@ -6,6 +6,7 @@ import ast
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from flinklint.interpreter.library.annotations import TO_BOOLEAN, converter, evaluate_in
 from flinklint.interpreter.library.click_model import (
     Command,
     command_name,
@@ -14,7 +15,6 @@ from flinklint.interpreter.library.click_model import (
     switches,
 )
 from flinklint.interpreter.library.command_line import Option
-from flinklint.interpreter.library.records import TO_BOOLEAN, converter, evaluate_in
 from flinklint.interpreter.runtime.builtin_names import BUILTINS
 from flinklint.interpreter.values.objects import Builtin, Function, Keywords, LibraryObject
 

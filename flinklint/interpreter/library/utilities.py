@@ -12,9 +12,9 @@ from flinklint.interpreter.library.records import NAMESPACE
 from flinklint.interpreter.runtime.containers import as_dict
 from flinklint.interpreter.runtime.formatting import concatenate
 from flinklint.interpreter.runtime.lowering import pure, size_of
-from flinklint.interpreter.runtime.methods import around_holes
 from flinklint.interpreter.runtime.operators import BINARY, binary
 from flinklint.interpreter.runtime.subscripts import get_item
+from flinklint.interpreter.runtime.text_methods import around_holes
 from flinklint.interpreter.values.marks import mark, marks_of
 from flinklint.interpreter.values.objects import (
     Builtin,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import TYPE_CHECKING
 
 from flinklint.interpreter.paths.decisions import Decision, Path, Split
@@ -34,37 +35,16 @@ def branch(
     An `expected` test is simply taken to hold if its true side touches the graph.
     For `defaults`, see `merge_values`.
     """
-    decisions, journal = machine.decisions, machine.journal
-    split = decisions.begin(test)
+    split = machine.decisions.begin(test)
     split.expected = expected
-    forced = decisions.forced.get(split.number)
-    if forced is not None:
-        machine.commit()
-        machine.progress_at_last_fork = machine.progress
-        decisions.made.append(Decision(test.assumed(forced), None))
-        machine.learn(test.value, forced)
-        return (yield from (on_true if forced else on_false)())
-
-    journal.recording = True
-    before = journal.snapshot()
-    first = yield from _side(machine, split, on_true)
-    if split.committed:
-        return _leave(first)
-    paths = [path._replace(test=path.test.given(test)) for path in _taken(machine, split.number)]
-    paths.append(Path(test, journal.snapshot(), first, split, True))
-    journal.restore(before)
-    if all(_is_dead_end(machine, path.exit) for path in paths):
-        machine.learn(test.value, False)
-        _tidy(machine)
-        return (yield from on_false())
-
-    split.side = False
-    second = yield from _side(machine, split, on_false)
-    if split.committed:
-        return _leave(second)
-    paths += _taken(machine, split.number)
-    paths.append(Path(test.opposite(), journal.snapshot(), second, split, False))
-    return _leave(_join(machine, paths, defaults))
+    forced = machine.decisions.forced.get(split.number)
+    if forced is None:
+        return (yield from _both_sides(machine, split, on_true, on_false, defaults))
+    machine.commit()
+    machine.progress_at_last_fork = machine.progress
+    machine.decisions.made.append(Decision(test.assumed(forced), None))
+    machine.learn(test.value, forced)
+    return (yield from (on_true if forced else on_false)())
 
 
 def choose(
@@ -100,12 +80,31 @@ def region(machine: Machine, flow: Flow, lands: Mapping[Jump, Jump]) -> Flow:
         result = Exit(Jump.RAISE, raised.exception)
     if not machine.decisions.open_since(number):
         return _landed(result, lands)
-    paths = _taken(machine, number)
-    last = paths[-1]
-    paths.append(
-        Path(last.test.opposite(), machine.journal.snapshot(), result, last.split, not last.side)
-    )
+    paths = _all_paths(machine, number, result)
     return _leave(_join(machine, [path._replace(exit=_landed(path.exit, lands)) for path in paths]))
+
+
+def gather(machine: Machine, number: int, result: Exit, raising: bool) -> object:
+    """Bring back the paths that jumped ahead since split `number`, for a `finally` or the like.
+
+    Gives how they were leaving, for `scatter`. Those that raise are brought back only if `raising`.
+    """
+    waiting = [path for path in machine.decisions.pending if path.split.number >= number]
+    raises = any(path.exit.kind is Jump.RAISE for path in waiting)
+    if not waiting or (raises and not raising) or any(path.test.vague for path in waiting):
+        return result
+    paths = _all_paths(machine, number, result)
+    return _join(machine, [path._replace(exit=Exit(Jump.NEXT, path.exit)) for path in paths]).value
+
+
+def scatter(machine: Machine, exits: object) -> Flow:
+    """Let each path that `gather` brought back leave as it meant to."""
+    exits = machine.resolve(exits)
+    if isinstance(exits, Either):
+        again = partial(scatter, machine, exits)
+        return (yield from branch(machine, exits.test, again, again))
+    assert isinstance(exits, Exit)
+    return _leave(exits)
 
 
 def spread(machine: Machine, values: Iterable[object], action: Callable[[], object]) -> object:
@@ -139,6 +138,36 @@ def is_narrow(machine: Machine, values: list[Either]) -> bool:
     return False
 
 
+def _both_sides(
+    machine: Machine,
+    split: Split,
+    on_true: Callable[[], Flow],
+    on_false: Callable[[], Flow],
+    defaults: bool,
+) -> Flow:
+    test, journal = split.test, machine.journal
+    journal.recording = True
+    before = journal.snapshot()
+    first = yield from _side(machine, split, on_true)
+    if split.committed:
+        return _leave(first)
+    paths = [path._replace(test=path.test.given(test)) for path in _taken(machine, split.number)]
+    paths.append(Path(test, journal.snapshot(), first, split, True))
+    journal.restore(before)
+    if all(_is_dead_end(machine, path.exit) for path in paths):
+        machine.learn(test.value, False)
+        _tidy(machine)
+        return (yield from on_false())
+
+    split.side = False
+    second = yield from _side(machine, split, on_false)
+    if split.committed:
+        return _leave(second)
+    paths += _taken(machine, split.number)
+    paths.append(Path(test.opposite(), journal.snapshot(), second, split, False))
+    return _leave(_join(machine, paths, defaults))
+
+
 def _side(machine: Machine, split: Split, flow: Callable[[], Flow]) -> Flow:
     machine.decisions.active.append(split)
     machine.journal.recording = True
@@ -156,6 +185,13 @@ def _taken(machine: Machine, number: int) -> list[Path]:
     machine.tick(machine.journal.copied // _COPIES_PER_STEP)
     machine.journal.copied = 0
     return machine.decisions.take_pending(number)
+
+
+def _all_paths(machine: Machine, number: int, result: Exit) -> list[Path]:
+    """The pending paths since split `number`, then the one being evaluated."""
+    paths = _taken(machine, number)
+    last, world = paths[-1], machine.journal.snapshot()
+    return [*paths, Path(last.test.opposite(), world, result, last.split, not last.side)]
 
 
 def _join(machine: Machine, paths: list[Path], defaults: bool = True) -> Exit:

@@ -10,6 +10,7 @@ from flinklint.interpreter.bridge.boundary import host_attribute
 from flinklint.interpreter.host import ABSENT, External, Model
 from flinklint.interpreter.paths.branching import NOT_SPREAD, spread
 from flinklint.interpreter.runtime import methods
+from flinklint.interpreter.runtime.attribute_assignment import assigned
 from flinklint.interpreter.runtime.classes import allocate
 from flinklint.interpreter.runtime.inheritance import (
     Super,
@@ -19,8 +20,7 @@ from flinklint.interpreter.runtime.inheritance import (
     of_super,
     unreadable,
 )
-from flinklint.interpreter.runtime.setting import assigned
-from flinklint.interpreter.syntax.imports import external_attribute, module_attribute
+from flinklint.interpreter.runtime.modules import external_attribute, module_attribute
 from flinklint.interpreter.values.marks import assumptions_of
 from flinklint.interpreter.values.objects import (
     Bound,

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 
 from flinklint.interpreter.host import ABSENT, Model
 from flinklint.interpreter.library.catalogue import library
+from flinklint.interpreter.runtime.attribute_assignment import set_plainly
 from flinklint.interpreter.runtime.classes import Descriptor, is_instance, is_subclass
 from flinklint.interpreter.runtime.containers import as_dict, as_set, ordered
 from flinklint.interpreter.runtime.exceptions import exception_class, exit_script
 from flinklint.interpreter.runtime.formatting import format_field, represent
 from flinklint.interpreter.runtime.lowering import apply_pure, pure
+from flinklint.interpreter.runtime.modules import import_chain
 from flinklint.interpreter.runtime.reflection import REFLECTION
-from flinklint.interpreter.runtime.setting import set_plainly
 from flinklint.interpreter.syntax.definitions import announce, new_class
-from flinklint.interpreter.syntax.imports import import_chain
 from flinklint.interpreter.values.marks import bare, resting_on
 from flinklint.interpreter.values.objects import Builtin, Class, Instance, NativeType, unwrapped
 from flinklint.interpreter.values.unknowns import Derived, joined

@@ -118,7 +118,7 @@ def _call_function(machine: Machine, function: Function, args: Args, keywords: K
 
 def _recurses_blindly(machine: Machine, function: Function) -> bool:
     """Whether this is a third nested call, each under an unknown condition of the one before."""
-    starts = {s.first_split for s in machine.scope.callers() if s.function is function}
+    starts = {scope.first_split for scope in machine.scope.callers() if scope.function is function}
     return len(starts) > 1 and machine.decisions.open_since(max(starts))
 
 

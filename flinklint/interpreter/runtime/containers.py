@@ -11,6 +11,7 @@ from flinklint.interpreter.runtime.lowering import (
     Lowering,
     affordable,
     apply_pure,
+    run_native,
     size_of,
     too_large,
 )
@@ -19,7 +20,6 @@ from flinklint.interpreter.runtime.subscripts import (
     delete_item,
     get_item,
     lookup,
-    native,
     set_item,
     spread_over,
 )
@@ -53,7 +53,7 @@ def as_dict(machine: Machine, value: object) -> Dict | Unknown:
             return Derived("items", (pair, pairs))
         if len(pair) != 2:
             raise machine.error("ValueError")
-        native(machine, result.__setitem__, as_key(machine, pair[0]), pair[1])
+        run_native(machine, result.__setitem__, as_key(machine, pair[0]), pair[1])
     return result
 
 
@@ -63,7 +63,7 @@ def as_set(machine: Machine, value: object) -> object:
         return found
     if len(found) > 1 and any(isinstance(item, Unknown) for item in found):
         return Derived("items", tuple(found))  # they may be equal
-    return native(machine, set, [as_key(machine, item) for item in found])
+    return run_native(machine, set, [as_key(machine, item) for item in found])
 
 
 def ordered(machine: Machine, value: object, key: object = None, reverse: object = False) -> object:
@@ -76,7 +76,7 @@ def ordered(machine: Machine, value: object, key: object = None, reverse: object
     plain: Any = lowering.lower([_comparable_prefix(machine, keys), reverse])
     if lowering.unknowns or lowering.has_objects:
         return Derived("items", ((lowering.unknowns or [machine.unknown()])[0], found))
-    order: Any = native(
+    order: Any = run_native(
         machine, lambda: sorted(range(len(found)), key=plain[0].__getitem__, reverse=plain[1])
     )
     return [found[index] for index in order]
@@ -102,7 +102,7 @@ def _changing(name: str) -> Builtin:
             return Derived("item", (position, container.copy()))
         machine.journal.note(container)
         machine.tick(0 if name == "append" else size_of(container) // BYTES_MOVED_PER_STEP)
-        return native(machine, getattr(container, name), *args)
+        return run_native(machine, getattr(container, name), *args)
 
     return Builtin(change, name, takes_unknowns=True, is_method=True)
 
@@ -209,7 +209,7 @@ def _set_operation(name: str, in_place: bool = False) -> Builtin:
         if in_place:
             machine.journal.note(values)
         args = [as_key(machine, other) for other in others] if takes_item else operands
-        return native(machine, getattr(values, name), *args)
+        return run_native(machine, getattr(values, name), *args)
 
     return Builtin(operate, name, is_method=True)
 

@@ -13,11 +13,11 @@ from flinklint.interpreter.paths.branching import NOT_SPREAD, spread
 from flinklint.interpreter.runtime.lowering import affordable, apply_pure, too_large
 from flinklint.interpreter.runtime.subscripts import get_item
 from flinklint.interpreter.runtime.truth import OVERLOADING
-from flinklint.interpreter.values.marks import Marks, bare, mark, marks_of
+from flinklint.interpreter.values.marks import Marks, mark, mark_text, marks_of
 from flinklint.interpreter.values.objects import unwrapped
 from flinklint.interpreter.values.signals import BYTES_PER_STEP
-from flinklint.interpreter.values.unknowns import joined
-from flinklint.provenance.unknown import Unknown, UnknownText
+from flinklint.interpreter.values.unknowns import joined, parts_of
+from flinklint.provenance.unknown import Unknown
 
 if TYPE_CHECKING:
     from flinklint.interpreter.machine import Machine
@@ -39,10 +39,10 @@ def represent(machine: Machine, value: object) -> Piece:
 def _by_method(machine: Machine, value: object, *names: str) -> Piece:
     for name in names if isinstance(value, OVERLOADING) else ():
         if (result := machine.call_special(value, name)) is not ABSENT:
-            return _piece(machine, result)
+            return as_text(machine, result)
     if names[0] == "__str__" and isinstance(unwrapped(value), str):
-        return _piece(machine, unwrapped(value))
-    return _piece(
+        return as_text(machine, unwrapped(value))
+    return as_text(
         machine, apply_pure(machine, repr, [value]) if _fits(machine, value) else too_large(machine)
     )
 
@@ -59,7 +59,7 @@ def _fits(machine: Machine, value: object) -> bool:
     return size <= limits.VALUE_SIZE
 
 
-def _piece(machine: Machine, value: object) -> Piece:
+def as_text(machine: Machine, value: object) -> Piece:
     return value if isinstance(value, str | Unknown) else machine.unknown()
 
 
@@ -70,7 +70,7 @@ def concatenate(machine: Machine, pieces: Sequence[Piece]) -> object:
         if result is not NOT_SPREAD:
             return result
         pieces = [text(machine, piece) for piece in resolved]
-    parts = [part for piece in pieces for part in _parts(piece)]
+    parts = [part for piece in pieces for part in parts_of(piece)]
     size = sum(len(part) if isinstance(part, str) else 64 for part in parts)
     return joined(pieces) if affordable(machine, size) else too_large(machine)
 
@@ -79,20 +79,20 @@ def format_field(machine: Machine, value: object, conversion: str | None, spec: 
     value = machine.resolve(value)
     result = spread(machine, [value], lambda: format_field(machine, value, conversion, spec))
     if result is not NOT_SPREAD:
-        return _piece(machine, result)
+        return as_text(machine, result)
     if conversion:
         value = text(machine, value) if conversion == "s" else represent(machine, value)
     if (result := machine.call_special(value, "__format__", spec)) is not ABSENT:
-        return _piece(machine, result)
+        return as_text(machine, result)
     if isinstance(spec, str) and not spec:
         return text(machine, value)
     if isinstance(spec, str) and re.search(r"\d{6}", spec):
         return too_large(machine)
-    return _piece(machine, apply_pure(machine, format, [value, spec]))
+    return as_text(machine, apply_pure(machine, format, [value, spec]))
 
 
 def f_string(machine: Machine, node: ast.JoinedStr) -> object:
-    pieces: list[Piece] = [_piece(machine, mark("", Marks((), ((machine.source, node),))))]
+    pieces: list[Piece] = [mark_text("", Marks((), ((machine.source, node),)))]
     for part in node.values:
         if isinstance(part, ast.FormattedValue):
             value = machine.evaluate(part.value)
@@ -109,7 +109,7 @@ def f_string(machine: Machine, node: ast.JoinedStr) -> object:
 def _anchored(machine: Machine, pieces: list[Piece]) -> object:
     """Concatenate, giving each known piece the marks of the first: the template."""
     marks = marks_of(pieces[:1])
-    return concatenate(machine, [_piece(machine, mark(piece, marks)) for piece in pieces])
+    return concatenate(machine, [as_text(machine, mark(piece, marks)) for piece in pieces])
 
 
 def format_braces(
@@ -127,13 +127,13 @@ def format_braces(
             raise machine.error("ValueError") from None
         for literal, field, spec, conversion in fields:
             machine.tick()
-            yield _piece(machine, mark(literal, marks_of([known])))
+            yield mark_text(literal, marks_of([known]))
             if field is not None:
                 value = _field(machine, field, positions, args, keywords)
                 full = joined(fill(spec)) if spec and "{" in spec else spec or ""
                 yield format_field(machine, value, conversion, full)
 
-    filled = (fill(part) if isinstance(part, str) else [part] for part in _parts(template))
+    filled = (fill(part) if isinstance(part, str) else [part] for part in parts_of(template))
     return concatenate(machine, [piece for pieces in filled for piece in pieces])
 
 
@@ -161,7 +161,7 @@ def format_percent(machine: Machine, template: Piece, values: object) -> object:
         values = unwrapped(values)
     queue = list(reversed(values)) if isinstance(values, tuple) else [values]
     pieces: list[Piece] = []
-    for part in _parts(template):
+    for part in parts_of(template):
         pieces += _percent(machine, part, values, queue) if isinstance(part, str) else [part]
     if queue and not isinstance(values, Mapping | Unknown):
         raise machine.error("TypeError")
@@ -174,7 +174,7 @@ def _percent(
     marks, end = marks_of([template]), 0
     for match in re.finditer(_PERCENT_FIELD, template):
         machine.tick()
-        yield _piece(machine, mark(template[end : match.start()], marks))
+        yield mark_text(template[end : match.start()], marks)
         end, (key, flags, kind) = match.end(), match.groups()
         if kind == "%":
             yield "%"
@@ -192,11 +192,7 @@ def _percent(
         if len(flags) > 6 or kind == "*":
             yield too_large(machine)
         elif kind == "s" and not flags:
-            yield _piece(machine, value)
+            yield as_text(machine, value)
         else:
-            yield _piece(machine, apply_pure(machine, str.__mod__, [f"%{flags}{kind}", (value,)]))
-    yield _piece(machine, mark(bare(template[end:]), marks))
-
-
-def _parts(template: Piece) -> Sequence[Piece]:
-    return template.parts if isinstance(template, UnknownText) else (template,)
+            yield as_text(machine, apply_pure(machine, str.__mod__, [f"%{flags}{kind}", (value,)]))
+    yield mark_text(template[end:], marks)

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from flinklint.interpreter.bridge.boundary import host_attribute, host_method
 from flinklint.interpreter.host import ABSENT, Model, ScriptObject
 from flinklint.interpreter.runtime import methods
+from flinklint.interpreter.runtime.attribute_assignment import set_plainly
 from flinklint.interpreter.runtime.classes import Descriptor, allocate, bound, instantiate
-from flinklint.interpreter.runtime.setting import set_plainly
 from flinklint.interpreter.values.objects import (
     OPEN,
     Bound,

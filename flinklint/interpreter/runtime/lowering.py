@@ -9,9 +9,23 @@ from flinklint import limits
 from flinklint.interpreter.host import Model, ScriptObject
 from flinklint.interpreter.paths.branching import NOT_SPREAD, spread
 from flinklint.interpreter.runtime.exceptions import translated
-from flinklint.interpreter.values.marks import Marked, Marks, bare, combined, mark_all
-from flinklint.interpreter.values.objects import Builtin, Instance, unwrapped
-from flinklint.interpreter.values.signals import BYTES_PER_STEP, ITEMS_PER_STEP
+from flinklint.interpreter.values.marks import (
+    Marked,
+    Marks,
+    bare,
+    combined,
+    mark_all,
+    marks_of,
+)
+from flinklint.interpreter.values.objects import (
+    Builtin,
+    Instance,
+    unwrapped,
+)
+from flinklint.interpreter.values.signals import (
+    BYTES_PER_STEP,
+    ITEMS_PER_STEP,
+)
 from flinklint.provenance.unknown import Unknown
 
 if TYPE_CHECKING:
@@ -132,3 +146,12 @@ def too_large(machine: Machine) -> Unknown:
     return machine.unknown(
         f"`{machine.source.snippet(machine.node)}`, which is too large to work out"
     )
+
+
+def run_native(machine: Machine, function: Callable[..., object], *args: object) -> object:
+    """A native operation that does not look into items. What it raises, the script may catch."""
+    try:
+        return function(*args)
+    except NATIVE_FAULTS as fault:
+        machine.doubts += marks_of(args).assumptions
+        raise translated(machine, fault) from None

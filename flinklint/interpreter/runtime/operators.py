@@ -12,8 +12,13 @@ from flinklint.interpreter.host import ABSENT, Model
 from flinklint.interpreter.paths.branching import NOT_SPREAD, spread
 from flinklint.interpreter.runtime.containers import as_set
 from flinklint.interpreter.runtime.formatting import Piece, concatenate, format_percent
-from flinklint.interpreter.runtime.lowering import affordable, apply_pure, size_of, too_large
-from flinklint.interpreter.runtime.subscripts import native
+from flinklint.interpreter.runtime.lowering import (
+    affordable,
+    apply_pure,
+    run_native,
+    size_of,
+    too_large,
+)
 from flinklint.interpreter.runtime.truth import OVERLOADING, contains, equal, negated, same_object
 from flinklint.interpreter.values.marks import bare, mark, marks_of, resting_on
 from flinklint.interpreter.values.objects import Class, Keys, NativeType, unwrapped
@@ -105,7 +110,9 @@ def _on_known(machine: Machine, kind: type, left: object, right: object) -> obje
         return too_large(machine)
     if isinstance(left, bytes) and kind is ast.Mod:
         return machine.unknown()
-    result = native(machine, operation.function, _operand(machine, left), _operand(machine, right))
+    result = run_native(
+        machine, operation.function, _operand(machine, left), _operand(machine, right)
+    )
     return mark(result, marks_of(operands))
 
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from flinklint.interpreter.host import ABSENT
 from flinklint.interpreter.paths.branching import NOT_SPREAD, spread
+from flinklint.interpreter.runtime.attribute_assignment import set_attribute
 from flinklint.interpreter.runtime.inheritance import Super
-from flinklint.interpreter.runtime.setting import set_attribute
-from flinklint.interpreter.syntax.imports import import_chain
+from flinklint.interpreter.runtime.modules import import_chain
 from flinklint.interpreter.syntax.scopes import put
 from flinklint.interpreter.values.objects import (
     OPEN,

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 
 from flinklint.interpreter.host import ABSENT, Model
 from flinklint.interpreter.paths.branching import NOT_SPREAD, choose, spread
-from flinklint.interpreter.runtime.exceptions import translated
-from flinklint.interpreter.runtime.lowering import NATIVE_FAULTS, Lowering, size_of
+from flinklint.interpreter.runtime.lowering import Lowering, run_native, size_of
 from flinklint.interpreter.runtime.truth import OVERLOADING, equal
 from flinklint.interpreter.values.marks import assumptions_of, bare, mark, marks_of, resting_on
 from flinklint.interpreter.values.objects import (
@@ -70,7 +69,7 @@ def _keys_with_equality(machine: Machine) -> list[object]:
 def lookup(machine: Machine, mapping: dict[object, object], key: object) -> object:
     """The value of a key, an unknown if that may or may not be a key, else ABSENT."""
     key = as_key(machine, key)
-    if native(machine, operator.contains, mapping, key):
+    if run_native(machine, operator.contains, mapping, key):
         return machine.assuming(mapping[key], assumptions_of(key))
     machine.tick(len(mapping) // ITEMS_PER_STEP)
     keys = [*(key if isinstance(key, tuple) else [key]), *mapping] if mapping else []
@@ -119,7 +118,7 @@ def get_item(machine: Machine, container: object, key: object) -> object:
         return machine.derive("item", container, key)
     if doubt is not None or isinstance(container, OVERLOADING):
         return Derived("item", (machine.unknown() if doubt is None else doubt, container))
-    result = native(machine, operator.getitem, container, _index(key))
+    result = run_native(machine, operator.getitem, container, _index(key))
     if isinstance(key, slice):
         machine.tick(size_of(result) // BYTES_PER_STEP)
     return resting_on(mark(result, marks_of([container])), key)
@@ -154,23 +153,16 @@ def _dict_item(
 
 
 def set_item(machine: Machine, container: object, key: object, value: object) -> None:
-    _change(machine, "__setitem__", operator.setitem, container, key, value)
+    _change(machine, "__setitem__", container, key, value)
 
 
 def delete_item(machine: Machine, container: object, key: object) -> None:
-    _change(machine, "__delitem__", operator.delitem, container, key)
+    _change(machine, "__delitem__", container, key)
 
 
-def _change(
-    machine: Machine,
-    method: str,
-    change: Callable[..., object],
-    target: object,
-    key: object,
-    *value: object,
-) -> None:
+def _change(machine: Machine, method: str, target: object, key: object, *value: object) -> None:
     target, key = machine.resolve(target), machine.resolve(key)
-    again = partial(_change, machine, method, change, target, key, *value)
+    again = partial(_change, machine, method, target, key, *value)
     if spread(machine, [target, key], again) is not NOT_SPREAD:
         return
     if (
@@ -179,39 +171,32 @@ def _change(
     ):
         return
     target = unwrapped(target)
-    if isinstance(target, (Unknown, *OVERLOADING)):
+    if isinstance(target, list | dict):
+        _change_natively(machine, method, target, key, *value)
+    elif isinstance(target, (Unknown, *OVERLOADING)):
         machine.hand_over(target if isinstance(target, Unknown) else machine.unknown(), *value)
-        return
-    if not isinstance(target, list | dict):
+    else:
         raise machine.error("TypeError")
-    if isinstance(key, slice) and value:
+
+
+def _change_natively(
+    machine: Machine,
+    method: str,
+    target: list[object] | dict[object, object],
+    key: object,
+    *value: object,
+) -> None:
+    doubt, is_slice = _unknown_in(key), isinstance(key, slice)
+    if is_slice and value:
         value = (machine.items(value[0]),)
-    doubt = _unknown_in(key)
-    if doubt is None and isinstance(key, slice) and value and isinstance(value[0], Unknown):
-        doubt = value[0]
+        doubt = first_unknown([doubt, *value])
     if doubt is not None and (isinstance(target, list | Namespace) or target.keys() - {key}):
         machine.forget(target, doubt, *value)
         return
     machine.journal.note(target)
-    native(
-        machine,
-        change,
-        target,
-        _index(key) if isinstance(target, list) else as_key(machine, key),
-        *value,
-    )
-    machine.tick(
-        size_of(target) // (BYTES_PER_STEP if isinstance(key, slice) else BYTES_MOVED_PER_STEP)
-    )
-
-
-def native(machine: Machine, function: Callable[..., object], *args: object) -> object:
-    """A native operation that does not look into items. What it raises, the script may catch."""
-    try:
-        return function(*args)
-    except NATIVE_FAULTS as fault:
-        machine.doubts += marks_of(args).assumptions
-        raise translated(machine, fault) from None
+    position = _index(key) if isinstance(target, list) else as_key(machine, key)
+    run_native(machine, getattr(target, method), position, *value)
+    machine.tick(size_of(target) // (BYTES_PER_STEP if is_slice else BYTES_MOVED_PER_STEP))
 
 
 def _unknown_in(key: object) -> Unknown | None:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from flinklint.interpreter.host import ABSENT, Model
 from flinklint.interpreter.paths.branching import NOT_SPREAD, spread
+from flinklint.interpreter.runtime.attribute_assignment import set_attribute
 from flinklint.interpreter.runtime.operators import BINARY, binary
-from flinklint.interpreter.runtime.setting import set_attribute
 from flinklint.interpreter.runtime.subscripts import delete_item, get_item, set_item
 from flinklint.interpreter.syntax.scopes import mangled, store
 from flinklint.interpreter.values.objects import Instance
@@ -58,16 +59,23 @@ def _unpack(machine: Machine, targets: list[ast.expr], value: object) -> None:
         source = value if isinstance(value, Model) else values  # it may know its items by index
         values = [get_item(machine, source, index) for index in range(len(targets))]
     else:
-        star = next((at for at, each in enumerate(targets) if isinstance(each, ast.Starred)), None)
-        if star is not None and len(values) >= len(targets) - 1:
-            end = len(values) - (len(targets) - star - 1)
-            values[star:end] = [values[star:end]]
+        values = grouped_for(targets, values)
         if len(values) != len(targets):
             raise machine.error(
                 "ValueError", f"{len(values)} values are unpacked into {len(targets)}"
             )
     for target, item in zip(targets, values, strict=True):
         assign(machine, target, item)
+
+
+def grouped_for(targets: Sequence[ast.AST], values: list[object]) -> list[object]:
+    """The values, with those that a starred target or pattern takes in one list."""
+    stars = [at for at, each in enumerate(targets) if isinstance(each, ast.Starred | ast.MatchStar)]
+    if not stars or len(values) < len(targets) - 1:
+        return values
+    start = stars[0]
+    end = start + len(values) - len(targets) + 1
+    return [*values[:start], values[start:end], *values[end:]]
 
 
 def augment(machine: Machine, node: ast.AugAssign) -> None:

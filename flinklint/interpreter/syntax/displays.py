@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from flinklint.interpreter.paths.branching import NOT_SPREAD, spread
 from flinklint.interpreter.runtime.containers import as_dict, as_set
 from flinklint.interpreter.runtime.iteration import Cursor
-from flinklint.interpreter.runtime.subscripts import as_key, native
+from flinklint.interpreter.runtime.lowering import run_native
+from flinklint.interpreter.runtime.subscripts import as_key
 from flinklint.interpreter.syntax.generators import Coroutine
 from flinklint.interpreter.syntax.scopes import entered
 from flinklint.interpreter.values.objects import Args
@@ -69,7 +70,7 @@ def _merged(machine: Machine, pairs: list[tuple[object, object, bool]]) -> objec
     result: dict[object, object] = {}
     for key, value, is_mapping in pairs:
         if not is_mapping:
-            native(machine, result.__setitem__, as_key(machine, key), value)
+            run_native(machine, result.__setitem__, as_key(machine, key), value)
         elif isinstance(mapping := as_dict(machine, value), Unknown):
             return Derived("items", (mapping, [value for _, value, _ in pairs]))
         else:

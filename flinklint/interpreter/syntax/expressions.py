@@ -11,12 +11,12 @@ from flinklint.interpreter.paths.branching import choose
 from flinklint.interpreter.runtime.builtin_names import builtin
 from flinklint.interpreter.runtime.containers import as_dict
 from flinklint.interpreter.runtime.formatting import f_string
+from flinklint.interpreter.runtime.modules import starred
 from flinklint.interpreter.runtime.operators import binary, compare, unary
 from flinklint.interpreter.runtime.subscripts import get_item
 from flinklint.interpreter.syntax import displays
 from flinklint.interpreter.syntax.definitions import make_function
 from flinklint.interpreter.syntax.generators import skip
-from flinklint.interpreter.syntax.imports import starred
 from flinklint.interpreter.syntax.scopes import find_variable, mangled, store
 from flinklint.interpreter.values.marks import MarkedText, Marks, assumptions_of, bare, resting_on
 from flinklint.interpreter.values.objects import Args, Keywords

@@ -1,4 +1,4 @@
-"""`raise`, `try` and `with`."""
+"""`raise` and `try`."""
 
 from __future__ import annotations
 
@@ -6,17 +6,15 @@ import ast
 from functools import partial
 from typing import TYPE_CHECKING
 
-from flinklint.interpreter.host import ABSENT, External
-from flinklint.interpreter.paths.branching import branch, region
+from flinklint.interpreter.host import External
+from flinklint.interpreter.paths.branching import branch, gather, region, scatter
 from flinklint.interpreter.runtime.classes import is_instance
 from flinklint.interpreter.runtime.exceptions import exception_class, thrown
-from flinklint.interpreter.sources import Node
-from flinklint.interpreter.syntax.assignment import assign
+from flinklint.interpreter.sources import last_name
 from flinklint.interpreter.syntax.scopes import store
 from flinklint.interpreter.values.objects import Class, Instance
-from flinklint.interpreter.values.signals import Exit, Flow, Jump, Raised, done
+from flinklint.interpreter.values.signals import Exit, Flow, Jump, Raised
 from flinklint.interpreter.values.unknowns import Either
-from flinklint.provenance.unknown import Unknown
 
 if TYPE_CHECKING:
     from flinklint.interpreter.machine import Machine
@@ -45,17 +43,17 @@ def raise_statement(machine: Machine, node: ast.Raise) -> None:
 
 
 def try_statement(machine: Machine, node: Try) -> Flow:
+    if not node.finalbody:
+        return (yield from _with_fallback(machine, node))
+    number = machine.decisions.count
     try:
-        result = yield from (
-            _with_fallback(machine, node) if node.handlers else machine.block(node.body)
-        )
-    except Raised:
-        final = yield from machine.block(node.finalbody)
-        if not final.kind:
-            raise
-        return final
+        flow = _with_fallback(machine, node) if node.handlers else machine.block(node.body)
+        result = yield from flow
+    except Raised as raised:
+        result = Exit(Jump.RAISE, raised.exception)
+    exits = gather(machine, number, result, raising=True)
     final = yield from machine.block(node.finalbody)
-    return final if final.kind else result
+    return final if final.kind else (yield from scatter(machine, exits))
 
 
 def _with_fallback(machine: Machine, node: Try) -> Flow:
@@ -102,7 +100,7 @@ def _imports_host(machine: Machine, node: Try) -> bool:
     names += [
         alias.name for each in node.body if isinstance(each, ast.Import) for alias in each.names
     ]
-    return any(name.partition(".")[0] in machine.host.packages for name in names)
+    return any(machine.host.models(name) for name in names)
 
 
 def _try_except(machine: Machine, node: Try) -> Flow:
@@ -122,8 +120,7 @@ def _attempt(machine: Machine, node: Try) -> Flow:
 
 def _gives_up(last: ast.stmt) -> bool:
     if isinstance(last, ast.Expr) and isinstance(last.value, ast.Call):
-        function = last.value.func
-        return getattr(function, "attr", getattr(function, "id", "")) in ("exit", "_exit")
+        return last_name(last.value.func) in ("exit", "_exit")
     return isinstance(last, ast.Raise)
 
 
@@ -149,39 +146,3 @@ def _after(machine: Machine, node: Try, exception: object) -> Flow:
             finally:
                 scope.handling = outer
     raise Raised(exception)
-
-
-def with_statement(machine: Machine, node: ast.With | ast.AsyncWith, index: int = 0) -> Flow:
-    if index == len(node.items):
-        return (yield from machine.block(node.body))
-    item = node.items[index]
-    manager = machine.evaluate(item.context_expr)
-    value = call_hook(machine, item.context_expr, manager, "enter")
-    if item.optional_vars:
-        assign(machine, item.optional_vars, value)
-    try:
-        result: Exit = yield from with_statement(machine, node, index + 1)
-    except Raised as raised:
-        exit_raising(machine, item.context_expr, manager, raised)
-        return (yield from done())
-    call_hook(machine, item.context_expr, manager, "exit", None, None, None)
-    return result
-
-
-def exit_raising(machine: Machine, node: Node, manager: object, raised: Raised) -> None:
-    """Leave a context manager with an exception, which goes on unless it is swallowed."""
-    exception = raised.exception
-    swallows = call_hook(machine, node, manager, "exit", exception.cls, exception, None)
-    if machine.truth(swallows) is not True:
-        raise raised
-
-
-def call_hook(machine: Machine, node: Node, manager: object, name: str, *args: object) -> object:
-    """`__enter__` or `__exit__`. What has neither is taken to be its own value."""
-    machine.node, manager = node, machine.resolve(manager)
-    if isinstance(manager, Either):
-        return machine.call(machine.attribute(manager, f"__{name}__"), list(args), {})
-    for hook in (f"__{name}__", f"__a{name}__") if not isinstance(manager, Unknown) else ():
-        if (result := machine.call_special(manager, hook, *args)) is not ABSENT:
-            return result
-    return manager if name == "enter" else None

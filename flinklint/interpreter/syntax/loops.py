@@ -132,7 +132,8 @@ def _summarise(
 def _interrupted(machine: Machine, node: ast.While) -> Exception:
     """A script that waits for ever is ended as its user would end it."""
     machine.node = node
-    if not machine.decisions.open and not any(isinstance(n, ast.Call) for n in own_nodes(node)):
+    calls_something = any(isinstance(each, ast.Call) for each in own_nodes(node))
+    if not machine.decisions.open and not calls_something:
         return LimitReached("the loop never ends")
     interrupt = Instance(exception_class("KeyboardInterrupt"), args=())
     interrupt.thrown = Thrown(machine.origin(), "the loop never ends")

@@ -12,6 +12,7 @@ from flinklint.interpreter.paths.branching import branch, choose, is_narrow
 from flinklint.interpreter.runtime.classes import is_instance
 from flinklint.interpreter.runtime.subscripts import lookup
 from flinklint.interpreter.runtime.truth import Answer, equal, every, same_object, some
+from flinklint.interpreter.syntax.assignment import grouped_for
 from flinklint.interpreter.syntax.scopes import store
 from flinklint.interpreter.values.objects import NativeType, unwrapped
 from flinklint.interpreter.values.signals import Flow, done
@@ -99,15 +100,9 @@ def _matches(machine: Machine, value: object, pattern: ast.pattern) -> Answer:
 def _sequence(machine: Machine, value: object, patterns: list[ast.pattern]) -> Answer:
     if not isinstance(value, list | tuple):
         return False
-    items = list(value)
-    star = next((at for at, each in enumerate(patterns) if isinstance(each, ast.MatchStar)), None)
-    if star is not None and len(items) >= len(patterns) - 1:
-        end = len(items) - (len(patterns) - star - 1)
-        items[star:end] = [items[star:end]]
-    pairs = zip(items, patterns, strict=False)
-    return len(items) == len(patterns) and every(
-        machine, (_matches(machine, *pair) for pair in pairs)
-    )
+    items = grouped_for(patterns, list(value))
+    answers = (_matches(machine, *pair) for pair in zip(items, patterns, strict=True))
+    return len(items) == len(patterns) and every(machine, answers)
 
 
 def _mapping(machine: Machine, value: object, pattern: ast.MatchMapping) -> Iterator[Answer]:

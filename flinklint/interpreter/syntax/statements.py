@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from flinklint.interpreter.paths.branching import branch
 from flinklint.interpreter.syntax import handlers, loops
 from flinklint.interpreter.syntax.assignment import assign, augment, delete
+from flinklint.interpreter.syntax.context_managers import with_statement
 from flinklint.interpreter.syntax.definitions import define
 from flinklint.interpreter.syntax.generators import suspend
 from flinklint.interpreter.syntax.imports import import_from, import_statement
@@ -157,7 +158,7 @@ _COMPOUND: dict[type, Callable[[Machine, Any], Flow]] = {
     ast.While: loops.while_loop,
     ast.Try: handlers.try_statement,
     ast.TryStar: handlers.try_statement,
-    ast.With: handlers.with_statement,
-    ast.AsyncWith: handlers.with_statement,
+    ast.With: with_statement,
+    ast.AsyncWith: with_statement,
     ast.Match: _match,
 }

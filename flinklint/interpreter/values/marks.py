@@ -105,6 +105,12 @@ def mark(value: object, marks: Marks) -> object:
     return marked
 
 
+def mark_text(text: str, marks: Marks) -> str:
+    marked = mark(text, marks)
+    assert isinstance(marked, str)
+    return marked
+
+
 def mark_all(value: object, marks: Marks) -> object:
     """Like `mark`, but a new list, tuple or dict is copied with its items marked."""
     if marks == UNMARKED:

@@ -201,7 +201,8 @@ class Builtin(ScriptObject):
 
 def builtins_of(*functions: Callable[..., object], is_method: bool = False) -> dict[str, Builtin]:
     """Each function under its own name, less the underscore."""
-    return {each.name: each for each in (Builtin(f, is_method=is_method) for f in functions)}
+    made = (Builtin(function, is_method=is_method) for function in functions)
+    return {builtin.name: builtin for builtin in made}
 
 
 class NativeType(Builtin):

@@ -1,13 +1,15 @@
 """The interpreter's own kinds of Unknown. To a model they are all just Unknown."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, TypeVar
 
 from flinklint.interpreter.host import External
 from flinklint.interpreter.sources import Node, Source
-from flinklint.interpreter.values.marks import mark, marks_of
+from flinklint.interpreter.values.marks import mark_text, marks_of
 from flinklint.provenance.origin import Assumption
 from flinklint.provenance.unknown import Unknown, UnknownText
+
+T = TypeVar("T")
 
 
 class Derived(Unknown):
@@ -98,12 +100,17 @@ def first_unknown(values: Iterable[object]) -> Unknown | None:
     return next((value for value in values if isinstance(value, Unknown)), None)
 
 
+def parts_of(value: T) -> Sequence[T | str | Unknown]:
+    """The known and unknown parts of a text. Any other value is its only part."""
+    return value.parts if isinstance(value, UnknownText) else (value,)
+
+
 def joined(pieces: Iterable[str | Unknown]) -> str | Unknown:
     """The concatenation of pieces of text, which keeps their marks."""
     parts: list[str | Unknown] = []
     known: list[str] = []
     for piece in pieces:
-        for part in piece.parts if isinstance(piece, UnknownText) else (piece,):
+        for part in parts_of(piece):
             if isinstance(part, str):
                 known.append(part)
             else:
@@ -115,6 +122,4 @@ def joined(pieces: Iterable[str | Unknown]) -> str | Unknown:
 
 
 def _glued(texts: list[str]) -> str:
-    text = mark("".join(texts), marks_of(texts))
-    assert isinstance(text, str)
-    return text
+    return mark_text("".join(texts), marks_of(texts))
