@@ -110,6 +110,7 @@ def test_a_fallback_does_not_hide_another_exception():
         ("a.get('https://me:hunter2@host')", 'a.get("...")'),
         ("a(f'key {b} hunter2', '''it's \\' hunter2''')", 'a(f"...", "...")'),
         ("a.get('mode', 'hunter2') == 'batch'", "a.get('mode', \"...\") == 'batch'"),
+        ("a['password'] == 'hunter2'", "a['password'] == \"...\""),
         ("a['mode'] in ('x', 'y')", "a['mode'] in ('x', 'y')"),
     ],
 )
@@ -294,3 +295,17 @@ def prepare():
 prepare()
 step(widths)"""
     assert steps(code) == [[2]]
+
+
+def test_a_return_from_a_loop_over_a_generator_is_followed():
+    code = """
+        import flags
+        def topics():
+            yield "orders"
+        def pick():
+            for topic in topics():
+                if flags.enabled: return topic
+            return "none"
+        step(pick())
+    """
+    assert [run.host.steps for run in variants(code)] == [["orders"], ["none"]]

@@ -75,11 +75,10 @@ def region(machine: Machine, flow: Flow, lands: Mapping[Jump, Jump]) -> Flow:
     try:
         result = yield from flow
     except Raised as raised:
-        if Jump.RAISE not in lands and not machine.decisions.open_since(number):
-            raise
         result = Exit(Jump.RAISE, raised.exception)
+    number = _since_resumed(machine, number)
     if not machine.decisions.open_since(number):
-        return _landed(result, lands)
+        return _leave(_landed(result, lands))
     paths = _all_paths(machine, number, result)
     return _leave(_join(machine, [path._replace(exit=_landed(path.exit, lands)) for path in paths]))
 
@@ -89,6 +88,7 @@ def gather(machine: Machine, number: int, result: Exit, raising: bool) -> object
 
     Gives how they were leaving, for `scatter`. Those that raise are brought back only if `raising`.
     """
+    number = _since_resumed(machine, number)
     waiting = [path for path in machine.decisions.pending if path.split.number >= number]
     raises = any(path.exit.kind is Jump.RAISE for path in waiting)
     if not waiting or (raises and not raising) or any(path.test.vague for path in waiting):
@@ -185,6 +185,12 @@ def _taken(machine: Machine, number: int) -> list[Path]:
     machine.tick(machine.journal.copied // _COPIES_PER_STEP)
     machine.journal.copied = 0
     return machine.decisions.take_pending(number)
+
+
+def _since_resumed(machine: Machine, number: int) -> int:
+    """The splits that were met while a generator was suspended are its consumer's."""
+    coroutine = machine.scope.coroutine
+    return max(number, coroutine.resumed_at) if coroutine else number
 
 
 def _all_paths(machine: Machine, number: int, result: Exit) -> list[Path]:
