@@ -22,6 +22,7 @@ _SNIPPET_LENGTH = 60
 _STRING = r"""(\"{3}|'{3}|["'])((?:\\.?|[^\\])*?)(?:\1|$)"""
 # What precedes a string that is a name: a key, a variable, a separator or a value to compare with.
 _BEFORE_NAME = r"([\w)\]]\[|[=!]= ?|\b(getenv|get|split|exists|open)\(|\bin [(\[{][^()]*)$"
+_COMPARED_WITH_SECRET = r"(?i)(pass|\bpwd?\b|secret|token|api_?key)[^ ]* ?([=!]= ?|in [(\[{][^()]*)$"
 _NEWER_SYNTAX = (
     ((3, 12), r"^\s*(type\s+\w+(\[.*\])?\s*=|(async\s+)?(def|class)\s+\w+\[)"),
     ((3, 12), r"""\b[fF]"[^"]*\{[^}"]*["\\].*\}|\b[fF]'[^']*\{[^}']*['\\].*\}"""),
@@ -84,6 +85,7 @@ class Source:
 def _masked(string: re.Match[str]) -> str:
     before, after = string.string[: string.start()], string.string[string.end() :]
     is_name = re.search(_BEFORE_NAME, before) or after.startswith((" in ", " not in "))
+    is_name = is_name and not re.search(_COMPARED_WITH_SECRET, before)
     return string[0] if is_name and re.fullmatch(r"[\w./,;-]{0,40}", string[2]) else '"..."'
 
 
@@ -123,7 +125,7 @@ def _parse(path: Path, content: bytes) -> Source:
     except SyntaxError as error:
         raise _syntax_error(path, error) from None
     except (RecursionError, MemoryError):
-        cause = "The code is nested too deeply for Python's parser."
+        cause = "The code is too large or nested too deeply for Python's parser."
         raise UnreadableInput(cause, Place.at(path), "Split the longest expression.") from None
 
 
