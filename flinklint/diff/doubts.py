@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from flinklint.diff.key_groups import Conflict, is_stated
 from flinklint.diff.restore import Restore
 from flinklint.diff.states import Fate
 from flinklint.findings import Finding, Level
 from flinklint.frontend.gaps import graph_gaps
-from flinklint.generator.job_graph import JobVertex
 from flinklint.job import Form, Gap, Job
 from flinklint.rules import incomplete_analysis
 from flinklint.rules.support.evidence import Mark, report
@@ -30,7 +30,7 @@ def doubts_about(restore: Restore) -> Iterator[Finding]:
         yield _cannot_tell(job, text, marks, gap.remedy or _TRY)
     for conflict in restore.conflicts:
         if not conflict.is_certain:
-            yield _about_key_groups(job, conflict.vertex)
+            yield _about_key_groups(restore, conflict)
 
 
 def _cannot_tell(job: Job, what: str, marks: Sequence[Mark], remedy: str) -> Finding:
@@ -60,8 +60,10 @@ def _gaps_that_matter(restore: Restore) -> Iterator[Gap]:
             yield from (gap for gap in job.gaps if gap not in harmless)
 
 
-def _about_key_groups(job: Job, vertex: JobVertex) -> Finding:
-    head, limit = vertex.head.node, vertex.max_parallelism
-    text = f"whether {title(head)} keeps its max parallelism: that depends on an unknown value"
-    marks = [(limit.origin if limit else head.origin, "")]
-    return _cannot_tell(job, text, marks, "Supply it with `--env` or `--job-args`.")
+def _about_key_groups(restore: Restore, conflict: Conflict) -> Finding:
+    head, limit = conflict.vertex.head.node, conflict.vertex.max_parallelism
+    why, remedy = "that depends on an unknown value", "Supply it with `--env` or `--job-args`."
+    if not is_stated(restore.pairing.old, conflict.saved):
+        why, remedy = "the old dump does not show it", "Compare with Flink's `/jobs/:id` answer."
+    text = f"whether {title(head)} fits its saved max parallelism: {why}"
+    return _cannot_tell(restore.new.job, text, [((limit or head).origin, "")], remedy)

@@ -13,6 +13,8 @@ from flinklint.diff.revisions import Revision
 from flinklint.diff.states import Fate
 from flinklint.findings import Finding
 from flinklint.generator.operators import Trait
+from flinklint.job import Job
+from flinklint.provenance.unknown import Unknown
 from flinklint.rules import job_rejected
 from flinklint.rules.support.wording import joined
 
@@ -89,3 +91,10 @@ def _remarks(restore: Restore) -> Iterator[str]:
         yield "This kind of dump does not show every uid, so a changed one may go unnoticed."
     if kept and any(uses_default_parallelism(side.job) for side in (restore.old, restore.new)):
         yield "The default parallelism P is taken to be the same in both runs, and at most 85."
+    if kept and any(_has_unknown_parallelism(side.job) for side in (restore.old, restore.new)):
+        yield "A parallelism that is not known here is taken to fit the saved max parallelism."
+
+
+def _has_unknown_parallelism(job: Job) -> bool:
+    widths = (vertex.parallelism.value for vertex in job.graph.vertices)
+    return any(isinstance(width, Unknown) for width in widths)

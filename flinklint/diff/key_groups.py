@@ -23,7 +23,7 @@ from flinklint.provenance.unknown import Unknown
 class Clash(Enum):
     CHANGED = auto()  # the vertex is configured with another number than was saved
     OUTGROWN = auto()  # it has more subtasks than there are saved key groups
-    UNKNOWN = auto()  # an unknown value decides whether the numbers agree
+    UNKNOWN = auto()  # a value that is not known decides whether the numbers agree
     MIXED = auto()  # Flink keeps the number of the last operator it looks at, not the head's
 
 
@@ -69,8 +69,17 @@ def find_conflicts(old: Outline, heirs: Mapping[StreamConfig, StreamConfig]) -> 
         has_state = any(old.holds_state(old.leader(saved.node)) for saved in own.values())
         origins = list(dict.fromkeys(saved.vertex for saved in own.values()))
         clashes = [(_clash(vertex, origin, has_state), origin) for origin in origins]
-        conflicts = [Conflict(clash, vertex, origin) for clash, origin in clashes if clash]
+        conflicts = [
+            Conflict(clash if is_stated(old, origin) else Clash.UNKNOWN, vertex, origin)
+            for clash, origin in clashes
+            if clash
+        ]
         yield from conflicts[:1] or _mixed(vertex, own)
+
+
+def is_stated(old: Outline, saved: JobVertex) -> bool:
+    """Most dumps leave out a max parallelism, even one that was set."""
+    return old.job.form.has_settings or saved.max_parallelism is not None
 
 
 def _clash(vertex: JobVertex, saved: JobVertex, has_state: bool) -> Clash | None:

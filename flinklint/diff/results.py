@@ -25,7 +25,7 @@ class Verdict(Enum):
     NEEDS_FLAG = "restores only with --allowNonRestoredState"
     DROPS_STATE = "restores, without the state that you dropped"
     RESTORES = "restores"
-    UNCHANGED = "no change to its graph was found"
+    UNCHANGED = "no change that moves an ID was found"
     BATCH = "a batch job, with no savepoint to restore"
     NEW_JOB = "a new job, which starts without state"
     REMOVED_JOB = "removed, so nothing restores its savepoints"

@@ -7,7 +7,7 @@ from flinklint.diff.revisions import Revision
 from flinklint.generator.job_graph import JobGraph
 from flinklint.generator.operators import Trait
 from flinklint.generator.stream_graph import StreamNode
-from flinklint.job import Job
+from flinklint.job import Form, Job
 from flinklint.provenance.origin import Setting
 from flinklint.provenance.unknown import Unknown
 
@@ -52,6 +52,7 @@ def _shape(job: Job, nodes: list[StreamNode]) -> list[Hashable]:
             tuple(numbers[edge.target] for edge in node.out_edges),
             _boundaries(node, job.graph),
             None if job.form.has_settings else (node.name, node.description),
+            comparable(node.parallelism) if job.form is Form.STREAM_PLAN else None,
         )
         for node in nodes
     ]

@@ -179,6 +179,13 @@ class TestInexactIds:
         (same,) = diff(tmp_path, "a.json", "a.json")[1]["jobs"]
         assert (same["verdict"], same["state"]) == ("unchanged", [])
 
+    @pytest.mark.parametrize("width", [3, 300])
+    def test_a_rescaled_execution_plan(self, tmp_path, width):
+        """A plan shows neither the uids nor the max parallelism."""
+        write(tmp_path, {"a.json": plan(2, 2), "b.json": plan(width, width)})
+        status, report = diff(tmp_path, "a.json", "b.json")
+        assert (status, verdicts(report)) == (1, ["cannot_tell"])
+
 
 class TestDefaultParallelism:
     def test_a_loss_at_every_parallelism_is_an_error(self, tmp_path):
@@ -236,6 +243,10 @@ def test_a_dump_of_the_running_job_stands_in_for_the_old_script(tmp_path):
     _, report = diff(tmp_path, "running.json", "narrowed.py")
     assert verdicts(report) == ["fails"]
     assert keyed in report["findings"][0]["remedy"]
+    write(tmp_path, {"wide.py": PRINTED.replace("set_parallelism(2)", "set_parallelism(200)")})
+    _, report = diff(tmp_path, "running.json", "wide.py")
+    assert verdicts(report) == ["cannot_tell"]
+    assert "the old dump does not show it" in report["findings"][0]["message"]
 
 
 def test_operators_that_a_script_only_predicts_are_not_called_lost():
