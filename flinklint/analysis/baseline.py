@@ -24,7 +24,7 @@ def without_baseline(report: Report, path: Path, workspace: Workspace) -> Report
         if known[identity] < 0:
             new.append(finding)
     hidden = report.hidden._replace(by_baseline=len(report.findings) - len(new))
-    return report._replace(findings=new, hidden=hidden)
+    return report._replace(findings=new, hidden=hidden, baseline=path)
 
 
 def baseline_text(report: Report, path: Path, checked: list[Path], workspace: Workspace) -> str:

@@ -4,6 +4,9 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+from flinklint.findings import Finding, Label, Level
+from flinklint.provenance.place import Place
+
 
 class Fault(NamedTuple):
     """flinklint failed on `path`: on the whole file, or else in one `rule`."""
@@ -19,6 +22,11 @@ class Fault(NamedTuple):
                 f"`{self.rule}`: {self.description} That is a fault in flinklint: please report it."
             )
         return f"Not checked, through a fault in flinklint ({self.description}). Please report it."
+
+    @property
+    def finding(self) -> Finding:
+        """Code hosts show results alone, so a file that flinklint failed on has to be one."""
+        return Finding("incomplete-analysis", Level.ERROR, self.message, Label(Place.at(self.path)))
 
 
 def describe_fault(error: BaseException) -> str:

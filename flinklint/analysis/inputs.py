@@ -11,6 +11,7 @@ from flinklint.analysis.workspace import Workspace
 from flinklint.errors import UnreadableInput, UsageError
 from flinklint.job import Event, JobFile
 from flinklint.project.project import Project
+from flinklint.provenance.place import Place
 
 T_co = TypeVar("T_co", covariant=True)
 
@@ -62,6 +63,9 @@ def examine(
         return unreadable(item, error)
     except OSError as error:
         return unreadable(item, cannot_read(item.path, error))
+    except MemoryError:
+        cause = "Reading this file takes more memory than flinklint may have."
+        return unreadable(item, UnreadableInput(cause, Place.at(item.path)))
     except UsageError:
         raise
     except Exception as error:

@@ -35,7 +35,8 @@ def kind_of(path: Path, files: Reader) -> Kind:
         return Kind.OTHER
     has_dump = re.search(_DUMP, content)
     # A log with a plan in it may well quote an import, in a traceback.
-    if re.search(_PYTHON, content) and (not has_dump or syntax_tree(content)):
+    may_be_python = not has_dump or (b"pyflink" in content and syntax_tree(content))
+    if may_be_python and re.search(_PYTHON, content):
         return Kind.PYTHON
     return Kind.SQL if re.search(_SQL, content) and not has_dump else Kind.OTHER
 

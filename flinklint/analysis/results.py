@@ -52,6 +52,7 @@ class Report(NamedTuple):
     faults: Sequence[Fault] = ()
     fail_on: Level = Level.WARNING
     releases: Sequence[Release] = ()
+    baseline: Path | None = None
 
     @property
     def unbuilt(self) -> list[Path]:

@@ -18,11 +18,12 @@ T = TypeVar("T")
 
 
 class Request(NamedTuple):
-    """What to look at. A hook passes on whatever changed, and sets both flags."""
+    """What to look at. A hook passes on whatever changed, and sets the first two flags."""
 
     paths: Sequence[Path]
     force_exclude: bool = False  # `exclude` in the settings holds for named paths too
     skip_unrelated: bool = False  # a named file that has nothing to do with Flink is no error
+    closed: bool = False  # every job that uses one of the paths is among them, so none is sought
 
 
 class Survey(Generic[T]):
@@ -114,9 +115,9 @@ class Survey(Generic[T]):
                 yield from map(Path, own.intersection(self._discovery.under(folder).scripts))
 
     def _take_users_of(self, helpers: set[Path]) -> None:
-        if not helpers:
-            return
         self._followed |= helpers
+        if not helpers or self._request.closed:
+            return
         possible = set(map(real_path, self._importers.possible_users(helpers)))
         for examined in self._examine(self._inputs(possible - self._examined.keys())):
             if examined.role is Role.FAULT or not helpers.isdisjoint(self._files_of(examined)):

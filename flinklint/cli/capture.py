@@ -8,6 +8,7 @@ from flinklint.cli.job_options import job_options
 from flinklint.cli.output import complain, emit, output_option, refuse_to_overwrite
 from flinklint.findings import Level
 from flinklint.project.job_options import JobOptions
+from flinklint.rules.support.wording import counted
 
 _EXAMPLES = """\b
 Examples:
@@ -57,5 +58,5 @@ def capture(
     emit(captured.dump, output)
     for warning in captured.warnings:
         complain(warning, Level.WARNING)
-    jobs = f"{captured.jobs} job{'s' * (captured.jobs != 1)}"
+    jobs = counted(captured.jobs, "job")
     click.echo(f"Captured {jobs} with Flink {captured.flink_version}. None was started.", err=True)

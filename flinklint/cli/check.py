@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import click
@@ -14,7 +15,7 @@ from flinklint.analysis.workers import available_cores
 from flinklint.analysis.workspace import Workspace
 from flinklint.cli.inputs import PATH, open_inputs, stdin_filename_option
 from flinklint.cli.job_options import job_options
-from flinklint.cli.output import emit, output_option, refuse_to_overwrite, report_faults, use_colour
+from flinklint.cli.output import emit, output_option, publish, refuse_to_overwrite, report_faults
 from flinklint.cli.progress import progress_line
 from flinklint.project.job_options import JobOptions
 from flinklint.project.names import LEVELS, rule_names
@@ -135,7 +136,9 @@ def check(
         report = run_check(request, workspace, policy, workers or available_cores(), progress)
     if write_baseline:
         report = _record(report, write_baseline, request, workspace)
-    _publish(report, workspace, form, output, statistics)
+    refuse_to_overwrite(output, [*report.files, *filter(None, [report.baseline])])
+    publish(form, partial(render_report, report, workspace, statistics), output)
+    report_faults(report.faults)
     sys.exit(2 if report.faults else int(report.failed and not exit_zero))
 
 
@@ -159,12 +162,3 @@ def _record(report: Report, path: Path, request: Request, workspace: Workspace) 
     emit(baseline_text(report, path, [real_path(path) for path in request.paths], workspace), path)
     click.echo(f"Wrote the baseline {path}.", err=True)
     return without_baseline(report, path, workspace)
-
-
-def _publish(
-    report: Report, workspace: Workspace, form: str, output: Path | None, statistics: bool
-) -> None:
-    emit(render_report(form, report, workspace, use_colour(output), statistics), output)
-    if output and form not in FOR_PEOPLE and output.is_file():
-        emit(render_report("text", report, workspace, use_colour()))
-    report_faults(report.faults)

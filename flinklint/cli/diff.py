@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import click
@@ -9,7 +10,7 @@ import click
 from flinklint.analysis.workspace import Workspace
 from flinklint.cli.inputs import PATH, open_inputs
 from flinklint.cli.job_options import job_options
-from flinklint.cli.output import emit, output_option, refuse_to_overwrite, report_faults, use_colour
+from flinklint.cli.output import output_option, publish, refuse_to_overwrite, report_faults
 from flinklint.project.job_options import JobOptions
 from flinklint.report.diff.render import FORMATS, render_diff
 
@@ -64,15 +65,13 @@ def diff(
 
         workspace = Workspace(options)
         report = diff_against(against, paths or [Path()], workspace, drops)
-    elif len(paths) == 2:
+    elif len(paths) == 2 and set(paths) != {Path("-")}:
         from flinklint.diff.run import diff_files
 
         opened, workspace = open_inputs(paths, None, options)
         report = diff_files(opened[0], opened[-1], workspace, drops)
     else:
         raise click.UsageError("Name two files, OLD and NEW, or give --against REF.")
-    emit(render_diff(form, report, workspace, use_colour(output)), output)
-    if output and form != "text" and output.is_file():
-        emit(render_diff("text", report, workspace, use_colour()))
+    publish(form, partial(render_diff, report, workspace), output)
     report_faults(report.faults)
     sys.exit(2 if report.faults else int(report.failed and not exit_zero))

@@ -70,6 +70,7 @@ def graph(
     (path,), workspace = open_inputs([path], stdin_filename, options)
     refuse_to_overwrite(output, [path])
     loaded = job_files_in(Request([path]), workspace)
+    refuse_to_overwrite(output, [job_file.path for job_file in loaded.job_files])
     complaints = list(_complaints(loaded))
     for place, cause, remedy in complaints:
         complain(f"{located(place)}: {cause} {remedy}".rstrip())

@@ -3,18 +3,17 @@
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import BinaryIO
 
 import click
 
 from flinklint import limits
 from flinklint.analysis.workspace import Workspace
-from flinklint.errors import UsageError
 from flinklint.project.job_options import JobOptions
 from flinklint.project.root import real_path
 
 PATH = click.Path(allow_dash=True, readable=False, path_type=Path)
 _STDIN = Path("-")
+_PAST_THE_LIMIT = limits.DUMP_BYTES + 1  # enough to be refused as a file of that size is
 
 stdin_filename_option = click.option(
     "--stdin-filename",
@@ -31,11 +30,11 @@ def open_inputs(
     for path in dict.fromkeys(given or [_STDIN if stdin_filename else Path()]):
         if path == _STDIN:
             path = real_path(stdin_filename or "<stdin>")
-            contents[path] = _content(sys.stdin.buffer, "Standard input")
+            contents[path] = sys.stdin.buffer.read(_PAST_THE_LIMIT) if sys.stdin else b""
         elif _is_pipe(path):  # such as <(curl ...)
             with path.open("rb") as pipe:
                 path = real_path(f"<pipe {len(contents) + 1}>")
-                contents[path] = _content(pipe, "A pipe")
+                contents[path] = pipe.read(_PAST_THE_LIMIT)
         paths.append(path)
     return paths, Workspace(options, contents)
 
@@ -45,10 +44,3 @@ def _is_pipe(path: Path) -> bool:
         return path.is_fifo()
     except OSError:
         return False  # the survey says what is wrong with it
-
-
-def _content(stream: BinaryIO, name: str) -> bytes:
-    content = stream.read(limits.DUMP_BYTES + 1)
-    if len(content) > limits.DUMP_BYTES:
-        raise UsageError(f"{name} is longer than the limit of {limits.DUMP_BYTES >> 20} MiB.")
-    return content

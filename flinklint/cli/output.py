@@ -2,7 +2,8 @@
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -11,8 +12,11 @@ from flinklint.analysis.faults import Fault
 from flinklint.errors import UsageError
 from flinklint.findings import Level
 from flinklint.project.root import real_path
+from flinklint.report.formats import FOR_PEOPLE
 from flinklint.report.paths import shown
 from flinklint.report.terminal import Style, printable
+
+_HANDWRITTEN = (".py", ".sql", ".toml", ".yaml", ".yml")
 
 output_option = click.option(
     "-o",
@@ -48,9 +52,18 @@ def emit(text: str, output: Path | None = None) -> None:
 def complain(message: str, level: Level = Level.ERROR) -> None:
     """On standard error. A leading path in the working directory is cut short."""
     colour = use_colour(err=True)
-    lines = message.removeprefix(f"{Path.cwd()}{os.sep}").split("\n")
+    with suppress(FileNotFoundError):  # the working directory was deleted
+        message = message.removeprefix(f"{Path.cwd()}{os.sep}")
+    lines = message.split("\n")
     text = "\n  | ".join(map(printable, lines))
     click.echo(f"{Style(colour).level(level, str(level))}: {text}", err=True, color=colour)
+
+
+def publish(form: str, render: Callable[[str, bool], str], output: Path | None) -> None:
+    """`render` takes a format and whether to colour. With data in a file, text is printed."""
+    emit(render(form, use_colour(output)), output)
+    if output and form not in FOR_PEOPLE and output.is_file():
+        emit(render("text", use_colour()))
 
 
 def report_faults(faults: Iterable[Fault]) -> None:
@@ -60,5 +73,5 @@ def report_faults(faults: Iterable[Fault]) -> None:
 
 def refuse_to_overwrite(output: Path | None, inputs: Iterable[Path]) -> None:
     """Catches `-o a.py b.py`, where the name of the report was forgotten."""
-    if output and (output.suffix in (".py", ".sql") or real_path(output) in map(real_path, inputs)):
-        raise UsageError(f"{output}: A report is not written over a script or an input.")
+    if output and (output.suffix in _HANDWRITTEN or real_path(output) in map(real_path, inputs)):
+        raise UsageError(f"{output}: A report is not written over a script, settings or an input.")

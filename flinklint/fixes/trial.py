@@ -48,7 +48,7 @@ class Trial:
         self._originals = originals
         self._workspace = workspace
         paths = {*scripts, *(job_file.path for job_file in originals)}
-        self._request = Request(sorted(paths), skip_unrelated=True)
+        self._request = Request(sorted(paths), skip_unrelated=True, closed=True)
         # A narrow --select must not hide what a fix breaks.
         select = None if policy.select is None else RULES
         self._policy = Policy(select, set(policy.ignore) - {"job-rejected"}, use_baseline=False)

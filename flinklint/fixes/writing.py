@@ -2,6 +2,7 @@
 
 import contextlib
 import difflib
+import io
 import os
 import shutil
 import tempfile
@@ -49,10 +50,10 @@ def unified_diff(name: str, old: bytes, new: bytes) -> bytes:
     """A patch for `git apply` or `patch -p1`, in the file's own encoding and line ends."""
     lines = difflib.diff_bytes(
         difflib.unified_diff,
-        old.splitlines(keepends=True),
-        new.splitlines(keepends=True),
+        io.BytesIO(old).readlines(),
+        io.BytesIO(new).readlines(),
         b"a/" + os.fsencode(name),
         b"b/" + os.fsencode(name),
     )
     ending = b"\n\\ No newline at end of file\n"
-    return b"".join(line if line.endswith((b"\n", b"\r")) else line + ending for line in lines)
+    return b"".join(line if line.endswith(b"\n") else line + ending for line in lines)

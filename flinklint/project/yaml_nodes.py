@@ -13,12 +13,30 @@ _MOST_NODES = 100_000  # aliases can make a short file endless
 _NULLS = ("", "~", "null")
 
 
+class _TooMany(Exception):
+    pass
+
+
+class _BoundedLoader(yaml.BaseLoader):
+    """PyYAML takes a minute over a few megabytes of short values."""
+
+    nodes = 0
+
+    def compose_node(self, parent: Node | None, index: Node | int | None) -> Node:
+        self.nodes += 1
+        if self.nodes > _MOST_NODES:
+            raise _TooMany
+        return super().compose_node(parent, index)
+
+
 class YamlFile:
     def __init__(self, path: Path, text: str) -> None:
         self.path = path
         self._nodes_left = _MOST_NODES
         try:
-            self.documents: list[Node] = list(yaml.compose_all(text, yaml.BaseLoader))
+            self.documents: list[Node] = list(yaml.compose_all(text, _BoundedLoader))
+        except _TooMany:
+            raise self._too_large() from None
         except yaml.MarkedYAMLError as error:
             # Only the problem is repeated: the library's own message quotes the line.
             line = error.problem_mark.line + 1 if error.problem_mark else 1
@@ -38,7 +56,7 @@ class YamlFile:
         for key, value in node.value if isinstance(node, MappingNode) else ():
             self._nodes_left -= 1
             if self._nodes_left < 0:
-                raise UsageError(f"{self.path}: This has more than {_MOST_NODES:,} entries.")
+                raise self._too_large()
             if key.value == "<<":
                 for base in reversed(value.value) if isinstance(value, SequenceNode) else [value]:
                     merged |= self.members(base)
@@ -56,6 +74,9 @@ class YamlFile:
         for key, value in self.members(node).items():
             yield prefix + key, value
             yield from self.flattened(value, f"{prefix}{key}.")
+
+    def _too_large(self) -> UsageError:
+        return UsageError(f"{self.path}: This has more than {_MOST_NODES:,} entries.")
 
 
 def scalar(node: Node | None) -> str | None:

@@ -1,11 +1,8 @@
 """A check's report in each format. A format's code is loaded only when it is asked for."""
 
-from flinklint.analysis.faults import Fault
 from flinklint.analysis.results import Report
 from flinklint.analysis.workspace import Workspace
-from flinklint.findings import Finding, Label, Level
 from flinklint.job import Form
-from flinklint.provenance.place import Place
 from flinklint.report.summary import render_summary
 from flinklint.report.terminal import Style
 
@@ -14,7 +11,7 @@ FORMATS = (*FOR_PEOPLE, "json", "sarif", "github", "gitlab")
 
 
 def render_report(
-    form: str, report: Report, workspace: Workspace, colour: bool, statistics: bool = False
+    report: Report, workspace: Workspace, statistics: bool, form: str, colour: bool
 ) -> str:
     """`statistics` counts findings by rule instead of listing them, in the formats for people."""
     if form in FOR_PEOPLE:
@@ -27,8 +24,7 @@ def render_report(
         from flinklint.report.json_report import render_json
 
         return render_json(report)
-    # Code hosts show results alone, so a file that flinklint failed on has to be one.
-    findings = [*report.findings, *map(_as_finding, report.faults)]
+    findings = [*report.findings, *(fault.finding for fault in report.faults)]
     if form == "sarif":
         from flinklint.report.sarif import render_sarif
 
@@ -66,8 +62,3 @@ def _overview(report: Report, style: Style) -> str:
     from flinklint.report.tables import job_table
 
     return job_table(report, style)
-
-
-def _as_finding(fault: Fault) -> Finding:
-    place = Place.at(fault.path)
-    return Finding("incomplete-analysis", Level.ERROR, fault.message, Label(place))

@@ -2,6 +2,7 @@
 
 import json
 
+from flinklint.analysis.faults import Fault
 from flinklint.analysis.results import JobSummary, Report
 from flinklint.findings import Finding
 from flinklint.provenance.place import Place
@@ -18,9 +19,7 @@ def render_json(report: Report) -> str:
         "jobs": [_job(job) for job in report.jobs],
         "files_without_graph": [shown(path) for path in report.unbuilt],
         "hidden": report.hidden._asdict(),
-        "faults": [
-            {"path": shown(fault.path), "message": fault.message} for fault in report.faults
-        ],
+        "faults": [fault_data(fault) for fault in report.faults],
     }
     return json.dumps(document, indent=2)
 
@@ -42,6 +41,10 @@ def describe_finding(finding: Finding) -> Data:
         "operators": finding.operators,
         "jobs": [shown(path) for path in finding.jobs],
     }
+
+
+def fault_data(fault: Fault) -> Data:
+    return {"path": shown(fault.path), "message": fault.message}
 
 
 def _place(place: Place) -> Data:

@@ -16,7 +16,7 @@ from flinklint.findings import Finding, Label
 from flinklint.provenance.place import Place
 from flinklint.report.fingerprints import fingerprints
 from flinklint.report.prose import paragraph
-from flinklint.report.terminal import printable
+from flinklint.report.terminal import printable, shortened
 from flinklint.rules.registry import RULES, Rule
 
 _SCHEMA = (
@@ -78,15 +78,13 @@ def _descriptor(rule: Rule) -> om.ReportingDescriptor:
         id=rule.name,
         name=rule.name.title().replace("-", ""),
         short_description=om.MultiformatMessageString(text=manual.summary),
-        full_description=om.MultiformatMessageString(text=_shortened(manual.description)),
+        full_description=om.MultiformatMessageString(
+            text=shortened(manual.description, _LONGEST_DESCRIPTION)
+        ),
         help=om.MultiformatMessageString(text=manual.markdown, markdown=manual.markdown),
         default_configuration=om.ReportingConfiguration(level=str(rule.level)),
         properties={"tags": ["flink", rule.topic.name.lower()]},
     )
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST_DESCRIPTION else text[: _LONGEST_DESCRIPTION - 3] + "..."
 
 
 class _Results:

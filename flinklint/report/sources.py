@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from flinklint.analysis.kinds import Kind, Reader, kind_of, script_text
+from flinklint.analysis.kinds import Kind, Reader, kind_of, script_text, syntax_tree
 
 
 class Sources:
@@ -25,5 +25,7 @@ class Sources:
         text = script_text(path, self._files)
         if text is None or "\0" in text:
             return []
-        is_python = kind_of(path, self._files) is Kind.PYTHON
-        return (masked_python(text) if is_python else masked_text(text)).split("\n")
+        if kind_of(path, self._files) is Kind.SQL:
+            return masked_text(text).split("\n")
+        # With neither a suffix nor valid syntax, this may be a log that quotes an import.
+        return masked_python(text).split("\n") if path.suffix or syntax_tree(text) else []

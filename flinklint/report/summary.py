@@ -10,7 +10,7 @@ from flinklint.generator.slots import Slots
 from flinklint.provenance.origin import Authority, Origin
 from flinklint.report.paths import shown
 from flinklint.report.terminal import COLUMNS, Style, printable, wrapped
-from flinklint.rules.support.wording import counted
+from flinklint.rules.support.wording import counted, joined
 
 
 def render_summary(report: Report, style: Style) -> str:
@@ -72,7 +72,7 @@ def _what_was_read(report: Report) -> str:
 def _what_was_found(report: Report, style: Style) -> str:
     parts = [style.level(level, text) for level, text in tally(report.findings)]
     if parts:
-        sentences = [f"Found {_joined(parts)}."]
+        sentences = [f"Found {joined(parts)}."]
     elif report.faults:
         sentences = ["The check is incomplete."]
     else:
@@ -96,7 +96,3 @@ def _fixes_on_offer(findings: Sequence[Finding]) -> str:
 def _hidden(hidden: Hidden) -> str:
     causes = ("comments", "settings", "the baseline")
     return ", ".join(f"{n} by {cause}" for n, cause in zip(hidden, causes, strict=True) if n)
-
-
-def _joined(parts: Sequence[str]) -> str:
-    return f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else parts[0]

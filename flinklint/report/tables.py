@@ -8,7 +8,7 @@ from flinklint.analysis.results import Report
 from flinklint.findings import Finding
 from flinklint.report.paths import shown
 from flinklint.report.summary import tally
-from flinklint.report.terminal import Style, printable, width
+from flinklint.report.terminal import Style, printable, shortened, width
 
 _LONGEST_NAME = 32
 
@@ -20,7 +20,10 @@ def job_table(report: Report, style: Style) -> str:
         for path in finding.jobs:
             findings.setdefault(path, []).append(finding)
     rows = [
-        *((job.path, _short(job.name), str(job.vertices), str(job.slots)) for job in report.jobs),
+        *(
+            (job.path, shortened(job.name, _LONGEST_NAME), str(job.vertices), str(job.slots))
+            for job in report.jobs
+        ),
         *((path, "(no JobGraph)", "-", "-") for path in report.unbuilt),
     ]
     cells = [
@@ -53,7 +56,3 @@ def table(
 
     head, *body = ("  ".join(padded(*item) for item in enumerate(row)).rstrip() for row in cells)
     return "\n".join([style.bold(head), *body]) + "\n\n"
-
-
-def _short(name: str) -> str:
-    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 3] + "..."

@@ -21,6 +21,10 @@ def _printable_character(character: str) -> str:
     return ascii(character)[1:-1]
 
 
+def shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[: longest - 3] + "..."
+
+
 def width(text: str) -> int:
     """The columns that printable text takes."""
     return len(text) if text.isascii() else sum(map(_character_width, text))

@@ -67,10 +67,10 @@ def test_a_string_is_no_comment(tmp_path):
     assert rules(tmp_path, f"{NARROW}; x = '{IGNORE}'") == [RULE]
 
 
-def test_an_unknown_rule_is_an_error_with_a_suggestion(tmp_path):
+def test_an_unknown_rule_fails_the_run_with_a_suggestion(tmp_path):
     write(tmp_path, {"job.py": job("ids.print()  # flinklint: ignore[chain-brake]")})
     (finding,) = report(tmp_path)["findings"]
-    assert (finding["level"], finding["column"]) == ("error", 34)
+    assert (finding["level"], finding["column"]) == ("warning", 34)
     assert "`chain-break`" in finding["remedy"]
 
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from flinklint import __version__
+from flinklint import __version__, limits
 from flinklint.analysis import inputs
 from flinklint.report.formats import FORMATS
 from flinklint.rules import chain_break
@@ -274,3 +274,55 @@ def test_a_clean_job_loads_nothing_heavy(project):
     heavy |= {"json", "subprocess", "multiprocessing", "importlib.metadata", "hashlib"}
     assert "click" in loaded
     assert loaded & heavy == set()
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "check -o plan.json",
+        "graph . -o plan.json",
+        "check --baseline known.json -o known.json",
+        "check -o flinklint.toml",
+        "graph bad.py --flink-conf config.yaml -o config.yaml",
+    ],
+)
+def test_no_report_is_written_over_what_was_read(project, arguments):
+    write(project, {"plan.json": plan(1, 1), "flinklint.toml": "slots = 9", "config.yaml": "a: b"})
+    run(project, "check", "--write-baseline", "known.json")
+    target = project / arguments.split()[-1]
+    before = target.read_bytes()
+    assert run(project, *arguments.split()).exit_code == 2
+    assert target.read_bytes() == before
+
+
+def test_standard_input_past_the_limit_is_a_finding(project):
+    stdin = plan(1, 1).ljust(limits.DUMP_BYTES + 1)
+    findings = report(project, "-", "bad.py", stdin=stdin)["findings"]
+    assert [f["rule"] for f in findings if f["level"] != "note"] == [
+        "unreadable-input",
+        "parallelism-mismatch",
+    ]
+    assert "limit of 64 MiB" in findings[0]["message"]
+
+
+def test_running_out_of_memory_is_a_finding(project, monkeypatch):
+    def exhausted(*arguments, **keywords):
+        raise MemoryError
+
+    monkeypatch.setattr(inputs, "read_job_file", exhausted)
+    assert found(project, "good.py") == [("good.py", 1, "unreadable-input")]
+
+
+def test_a_log_with_an_import_line_is_not_quoted(project):
+    result = run(project, "check", "-", stdin="import pyflink\nlogin failed for hunter2 again\n")
+    assert result.exit_code == 1
+    assert "hunter2" not in result.output
+    assert checked(project, "-", stdin=f"import os\n{plan(1, 1)}\n") == ["<stdin>"]
+
+
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_git_applies_the_patch_whatever_the_line_ends(tmp_path, line_end):
+    write(tmp_path, {"job.py": BAD.replace("\n", line_end)})
+    patch = run(tmp_path, "check", "--diff").stdout_bytes
+    subprocess.run(["git", "apply"], input=patch, cwd=tmp_path, check=True, capture_output=True)
+    assert found(tmp_path) == []

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from tests.support.cli import run, write
+from tests.support.cli import GOOD, run, write
 from tests.support.diffs import KEYED, script
 
 NAME = "a|b <img src=x> [link](https://example.org) @team `x` \x1b[31m\n# heading"
@@ -50,3 +50,11 @@ def test_a_report_goes_to_a_file_and_the_text_to_the_terminal(pair):
     assert result.exit_code == 0
     assert "error[state-lost]" in result.stdout
     assert (pair / "comment.md").read_text().startswith("## flinklint diff")
+
+
+def test_a_fault_is_a_result_in_sarif(tmp_path, monkeypatch):
+    monkeypatch.setattr("flinklint.diff.run.compare_files", lambda *arguments: 1 / 0)
+    write(tmp_path, {"old.py": GOOD, "new.py": GOOD})
+    result = run(tmp_path, "diff", "--format", "sarif", "old.py", "new.py")
+    (only,) = json.loads(result.stdout)["runs"][0]["results"]
+    assert (result.exit_code, only["ruleId"]) == (2, "incomplete-analysis")

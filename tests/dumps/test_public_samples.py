@@ -1,15 +1,13 @@
-"""Other people's dumps, which are not part of the project. Name their folder to test them."""
-
-import os
-from pathlib import Path
+"""Other people's dumps, which are no part of the project, are tested if they lie beside it."""
 
 import pytest
 
+from tests.support.cli import REPOSITORY
 from tests.support.dumps import job_in, refusal
 
-FOLDER = Path(os.environ.get("FLINKLINT_PUBLIC_DUMPS", "absent"))
+FOLDER = REPOSITORY.parent / "shared/public/dumps"
 
-pytestmark = pytest.mark.skipif(not FOLDER.is_dir(), reason="FLINKLINT_PUBLIC_DUMPS is not set")
+pytestmark = pytest.mark.skipif(not FOLDER.is_dir(), reason="The public dumps are not here")
 
 
 @pytest.mark.parametrize(
@@ -17,7 +15,7 @@ pytestmark = pytest.mark.skipif(not FOLDER.is_dir(), reason="FLINKLINT_PUBLIC_DU
     [
         ("stream-plan/kafka-source-to-sink.json", 1),
         ("rest-job/sql-kafka-tree-description.json", 2),
-        ("compiled-plan/sqrl-1.17-compiled_plan_udf.json", 2),
+        ("compiled-plan/sqrl-1.17-compiled_plan_udf.json", 1),
         ("compiled-plan/sqrl-1.17-kafka_plan.json", 1),
         ("compiled-plan/sqrl-2.2-predicate-pushdown.json", 7),
     ],

@@ -8,6 +8,7 @@ from flinklint.errors import UsageError
 from flinklint.files import OverlaidFiles, ProjectFiles
 from flinklint.findings import Level
 from flinklint.generator import options
+from flinklint.project import yaml_nodes
 from flinklint.project.job_options import JobOptions
 from flinklint.project.project import Project
 from tests.support.cli import REPOSITORY, write
@@ -238,3 +239,9 @@ def test_mutated_settings_open_or_are_refused_cleanly(name, mutations):
     mutated = Project(OverlaidFiles(ProjectFiles(SAMPLES), {SAMPLES / name: content}), JobOptions())
     with contextlib.suppress(UsageError):
         assert mutated.deployment_for(SAMPLES / "k8s/orders.py").version.major in (1, 2)
+
+
+def test_a_yaml_file_with_too_many_values_is_refused_while_it_is_parsed(tmp_path, monkeypatch):
+    monkeypatch.setattr(yaml_nodes, "_MOST_NODES", 5)
+    with pytest.raises(UsageError, match="more than 5 entries"):
+        yaml_nodes.YamlFile(tmp_path / "config.yaml", "a: [1, 2, 3, 4, 5")

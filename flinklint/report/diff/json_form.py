@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from flinklint.diff.results import DiffReport, JobDiff
 from flinklint.provenance.place import Place
-from flinklint.report.json_report import Data, describe_finding
+from flinklint.report.json_report import Data, describe_finding, fault_data
 from flinklint.report.paths import shown
 
 if TYPE_CHECKING:
@@ -22,9 +22,7 @@ def render_json(report: DiffReport) -> str:
         "serializers_compared": False,
         "findings": [describe_finding(finding) for finding in report.findings],
         "jobs": [_job(job) for job in report.jobs],
-        "faults": [
-            {"path": shown(fault.path), "message": fault.message} for fault in report.faults
-        ],
+        "faults": [fault_data(fault) for fault in report.faults],
     }
     return json.dumps(document, indent=2)
 

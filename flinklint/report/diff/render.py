@@ -6,7 +6,7 @@ from flinklint.diff.results import DiffReport
 FORMATS = ("text", "json", "sarif", "markdown")
 
 
-def render_diff(form: str, report: DiffReport, workspace: Workspace, colour: bool = False) -> str:
+def render_diff(report: DiffReport, workspace: Workspace, form: str, colour: bool) -> str:
     if form == "json":
         from flinklint.report.diff.json_form import render_json
 
@@ -14,7 +14,8 @@ def render_diff(form: str, report: DiffReport, workspace: Workspace, colour: boo
     if form == "sarif":
         from flinklint.report.sarif import render_sarif
 
-        return render_sarif(report.findings, workspace, successful=not report.faults)
+        findings = [*report.findings, *(fault.finding for fault in report.faults)]
+        return render_sarif(findings, workspace, successful=not report.faults)
     if form == "markdown":
         from flinklint.report.diff.markdown import render_markdown
 

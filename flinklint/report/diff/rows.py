@@ -1,12 +1,12 @@
 """What the formats for people say about a comparison, as plain rows and sentences."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from flinklint.diff.results import DiffReport, JobDiff
 from flinklint.provenance.place import Place
 from flinklint.report.paths import shown
+from flinklint.report.summary import tally
 from flinklint.rules.support.wording import code, counted
 
 if TYPE_CHECKING:
@@ -53,8 +53,7 @@ def notes(job: JobDiff) -> Iterator[str]:
 def summary(report: DiffReport) -> str:
     if not report.jobs:
         return "No job could be compared." if report.faults else "No job is affected."
-    levels = Counter(finding.level for finding in report.findings)
-    counts = [counted(levels[level], str(level)) for level in sorted(levels, reverse=True)]
+    counts = [text for _, text in tally(report.findings)]
     return f"Compared {counted(len(report.jobs), 'job')}: {', '.join(counts) or 'no findings'}."
 
 
@@ -63,8 +62,8 @@ def _operator(state: "State") -> str:
 
 
 def _ids(state: "State") -> str:
-    ids = dict.fromkeys(part.id or "unknown" for part in (state.old, state.new) if part)
-    return " → ".join(known if known == "unknown" else f"`{known}`" for known in ids)
+    ids = dict.fromkeys(part.id for part in (state.old, state.new) if part)
+    return " → ".join(f"`{known}`" if known else "an unknown ID" for known in ids)
 
 
 def _vertex_rows(job: JobDiff) -> Iterator[Row]:
