@@ -51,9 +51,11 @@ def at_its_level(finding: Finding, *settings: Settings) -> Finding:
 
 
 def _operator_is_ignored(finding: Finding, settings: Settings) -> bool:
+    """PyFlink joins the names of the steps that it fuses with commas. Any of them will do."""
     return any(
         fnmatchcase(name, pattern.replace("[", "[[]"))  # SQL names have brackets
         for section in settings.sections
         for pattern in section.ignore_operators.get(finding.rule, ())
-        for name in finding.operators
+        for operator in finding.operators
+        for name in (operator, *operator.split(", "))
     )

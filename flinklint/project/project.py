@@ -80,7 +80,7 @@ class Project:
         for path in (folder / name for name in SETTINGS_FILES):
             if self.files.is_file(path):
                 text = self._text_of(path)
-                if path.name == "flinklint.toml" or "tool.flinklint" in text:
+                if path.name == "flinklint.toml" or "flinklint" in text:
                     from flinklint.project.settings_file import read_settings
 
                     return read_settings(path, text)

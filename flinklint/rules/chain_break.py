@@ -198,7 +198,7 @@ def _fusion_lost(job: Job, cuts: Sequence[Cut]) -> Finding:
         [(reason.origin, "prevents fusion"), (edge.target.origin, "a Python operator of its own")],
         cost=f"{counted(len(cuts), 'extra trip')} through a Python worker for every record.",
         remedy=_FUSION_REMEDIES[reason.cause],
-        operators=[edge.target for edge, _ in cuts],
+        operators=[end for edge, _ in cuts for end in (edge.target, edge.source)],
     )
 
 

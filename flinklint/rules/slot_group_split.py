@@ -154,7 +154,7 @@ def _cut_chain(
         remedy="Start the group at the source or after a shuffle or, if the cut is meant, add "
         f"`.{call}`.",
         fix=advice(Action.APPEND, group.origin, call),
-        operators=[edge.target for edge in edges],
+        operators=[end for edge in edges for end in (edge.target, edge.source)],
         premises=[source.parallelism],
     )
 

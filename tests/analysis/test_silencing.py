@@ -236,3 +236,17 @@ def test_the_manuals_comments_work(tmp_path):
     example = manual.split("```py\n")[1].split("```")[0]
     assert rules(tmp_path, example) == []
     assert report(tmp_path)["hidden"]["by_comments"] == 2
+
+
+@pytest.mark.parametrize("name", ["parse", "score"])
+def test_either_end_of_an_edge_and_any_fused_step_names_a_finding(tmp_path, name):
+    dump = (REPOSITORY / "fixtures/dumps/fraud_slot_groups/rest-job-1.20.json").read_bytes()
+    assert len(found(write(tmp_path, {"job.json": dump}))) == 1
+    write(tmp_path, {"flinklint.toml": f"ignore-operators.slot-group-split = ['{name}']"})
+    assert found(tmp_path) == []
+
+
+@pytest.mark.parametrize("table", ['[tool."flinklint"]\n', "[tool]\nflinklint."])
+def test_any_spelling_of_the_table_in_pyproject_counts(tmp_path, table):
+    write(tmp_path, {"job.py": BAD, "pyproject.toml": f"{table}ignore = ['{RULE}']"})
+    assert found(tmp_path) == []

@@ -326,3 +326,12 @@ def test_git_applies_the_patch_whatever_the_line_ends(tmp_path, line_end):
     patch = run(tmp_path, "check", "--diff").stdout_bytes
     subprocess.run(["git", "apply"], input=patch, cwd=tmp_path, check=True, capture_output=True)
     assert found(tmp_path) == []
+
+
+def test_a_finding_says_which_file_gave_the_default_parallelism(tmp_path):
+    files = {
+        "job.py": BAD.replace("env.set_parallelism(4)", ""),
+        "c.yaml": "parallelism.default: 6",
+    }
+    result = run(write(tmp_path, files), "check", "--flink-conf", "c.yaml")
+    assert "c.yaml:1:22  `parallelism.default` gives 6" in result.stdout

@@ -106,3 +106,12 @@ def test_an_error_body_beside_a_job_is_not_lost():
 def test_a_plan_is_found_among_thousands_of_broken_payloads():
     log = f"{LOG_LINE * 3000}{PLAN}\n{LOG_LINE * 3000}"
     assert outline(vertices_in(log, named=False)) == outline(vertices_in(PLAN))
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [f">>> env.get_execution_plan()\n{PLAN!r}\n", json.dumps({"message": f"Plan: {PLAN}"})],
+    ids=["python prompt", "json log"],
+)
+def test_a_plan_inside_a_string_is_read(saved):
+    assert outline(vertices_in(saved, named=True)) == outline(vertices_in(PLAN))

@@ -11,7 +11,7 @@ from flinklint import limits
 from flinklint.errors import UnreadableInput
 from flinklint.files import ProjectFiles
 from flinklint.frontend.dumps import refusals
-from flinklint.frontend.dumps.search import json_objects
+from flinklint.frontend.dumps.search import json_objects, quoted_plans
 from flinklint.frontend.dumps.stream_graph_format import is_stream_graph
 from flinklint.frontend.dumps.text import FileText
 from flinklint.frontend.dumps.values import MalformedJson, Value
@@ -141,6 +141,8 @@ def _dumps_in(
             dumps.append((form, found))
         elif named:
             excuse = excuse or refusals.other_json(found)
+    if not dumps and not refusal:
+        dumps = [(form, plan) for plan in quoted_plans(text) for form in FORMS if form.claims(plan)]
     if named and not dumps:
         refusal = refusal or refusals.other_text(text) or excuse
     return dumps, refusal

@@ -1,9 +1,11 @@
 """Finding the JSON in a file that may have a banner, a prompt or a whole log around it."""
 
+import ast
 import re
+import warnings
 from collections.abc import Iterator
 
-from flinklint.frontend.dumps.text import FileText
+from flinklint.frontend.dumps.text import FileText, QuotedText
 from flinklint.frontend.dumps.values import Document, MalformedJson, Value
 
 # The decoder takes time in proportion to the file's size to report each fault.
@@ -11,6 +13,10 @@ MALFORMED_OBJECTS_PASSED = 500
 LEAD = 2**14  # characters: how far into a dump its first telling key may be
 _DUMP_KEY = r'"(?:nodes|edges|plan|jid|archive|flinkVersion)"\s*:'
 _RELEVANT_KEY = _DUMP_KEY + r'|"(?:errors|jobs|pact)"\s*:'
+_QUOTED_PLANS = {
+    '"': r'\{(?:\\[rn]| )*+\\"nodes\\"(?:\\.|[^"\\\n])*+',
+    "'": r"""\{(?:\\[rn])++ *"nodes"(?:\\.|[^'\\\n])*+""",
+}
 
 
 def json_objects(text: FileText) -> Iterator[Value | MalformedJson]:
@@ -44,6 +50,18 @@ def json_objects(text: FileText) -> Iterator[Value | MalformedJson]:
         else:
             yield document.root
             offset = document.end
+
+
+def quoted_plans(text: FileText) -> Iterator[Value]:
+    """Plans inside a string, as a log in JSON holds one or Python's prompt echoes it."""
+    for quote, pattern in _QUOTED_PLANS.items():
+        for match in re.finditer(pattern, text.content):
+            try:
+                with warnings.catch_warnings(action="ignore"):
+                    content = ast.literal_eval(quote + match[0] + quote)
+            except (SyntaxError, ValueError):
+                continue
+            yield Document(QuotedText(content, text, match.start() - 1, match.end()), 0).root
 
 
 def _blank_line_prefixes(text: FileText) -> None:

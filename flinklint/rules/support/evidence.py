@@ -8,7 +8,7 @@ from flinklint.findings import Finding, Fix, Label, Level
 from flinklint.generator.parallelism import P
 from flinklint.generator.stream_graph import StreamEdge, StreamNode
 from flinklint.job import Job
-from flinklint.provenance.origin import Assumption, Origin, Setting
+from flinklint.provenance.origin import Assumption, Authority, Origin, Setting
 from flinklint.provenance.place import Place
 
 T = TypeVar("T")
@@ -57,7 +57,7 @@ def report(
         level,
         message,
         labels[0],
-        labels[1:],
+        (*labels[1:], *_from_files(premises, labels)),
         cost,
         remedy,
         fix if level > Level.NOTE else None,
@@ -65,6 +65,16 @@ def report(
         tuple(dict.fromkeys([*assumptions, *_about_default_parallelism(premises)])),
         tuple(dict.fromkeys(node.name for node in operators)),
         (job.path,),
+    )
+
+
+def _from_files(premises: Sequence[Setting[object]], labels: Sequence[Label]) -> Iterable[Label]:
+    """Where settings, a Flink configuration or a manifest decided what the job's code does not."""
+    marked = {label.place for label in labels}
+    return dict.fromkeys(
+        Label(origin.place, f"`{origin.label}` gives {value}")
+        for value, origin in premises
+        if origin.authority is Authority.CLUSTER and origin.place and origin.place not in marked
     )
 
 
