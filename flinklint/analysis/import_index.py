@@ -6,9 +6,13 @@ from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
+from itertools import filterfalse
+from typing import TypeVar
 
 from flinklint.analysis.import_names import import_lines, imported_names, names_of_module, words_in
 from flinklint.project.discovery import Discovery
+
+T = TypeVar("T")
 
 
 class ImportIndex:
@@ -16,13 +20,15 @@ class ImportIndex:
 
     def __init__(self, discovery: Discovery, basis: "ImportIndex | None" = None) -> None:
         self.discovery = discovery
-        self._direct: dict[str, bool] = dict(basis._direct) if basis else {}
-        self._lines: dict[str, bytes] = dict(basis._lines) if basis else {}
+        self._direct: dict[str, bool] = {}
+        self._lines: dict[str, bytes] = {}
         self._names: dict[str, frozenset[str]] = {}
+        self._spelling: dict[frozenset[str], dict[str, bool]] = {}
         if basis:
-            for path in basis.discovery.folders.replaced | discovery.folders.replaced:
-                self._direct.pop(path, None)
-                self._lines.pop(path, None)
+            stale = basis.discovery.folders.replaced | discovery.folders.replaced
+            self._direct = _without(stale, basis._direct)
+            self._lines = _without(stale, basis._lines)
+            self._spelling = {key: _without(stale, seen) for key, seen in basis._spelling.items()}
 
     @cached_property
     def scripts(self) -> list[str]:
@@ -44,12 +50,17 @@ class ImportIndex:
             self.content(path)
         return self._direct[path]
 
-    def contents(self) -> Iterator[tuple[str, bytes]]:
-        """Every script. Its imports are noted on the way, to spare a second reading."""
-        for path in self.scripts:
+    def spelling(self, names: frozenset[str]) -> list[str]:
+        """The scripts in which one of the names stands as a part of a path."""
+        bare = list(map(os.fsencode, names))  # spares most scripts the other searches
+        parts = [part for name in names for part in as_in_a_string(name)]
+        seen = self._spelling.setdefault(names, {})
+        for path in filterfalse(seen.__contains__, self.scripts):
             content = self.content(path)
-            self._lines[path] = import_lines(content)
-            yield path, content
+            self._lines[path] = import_lines(content)  # or `importing` would read it again
+            holds = content.__contains__
+            seen[path] = any(map(holds, bare)) and any(map(holds, parts))
+        return [path for path in self.scripts if seen[path]]
 
     def importing(self, modules: Collection[str]) -> Iterator[tuple[str, list[str]]]:
         """Each script that imports one of the modules, with the folders that it must look in."""
@@ -74,6 +85,15 @@ class ImportIndex:
             for word in words_in(self._lines[path]):
                 by_word[word].append(path)
         return by_word
+
+
+def as_in_a_string(name: str) -> list[bytes]:
+    """How one part of a path looks in code."""
+    return [os.fsencode(name + end) for end in "/\\'\"" if name]
+
+
+def _without(paths: Collection[str], known: Mapping[str, T]) -> dict[str, T]:
+    return {path: fact for path, fact in known.items() if path not in paths}
 
 
 def _imports_pyflink(path: str, content: bytes) -> bool:

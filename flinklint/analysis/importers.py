@@ -1,12 +1,12 @@
 """Which scripts may be jobs, and which may use a given file, without evaluating any."""
 
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 from itertools import filterfalse
 from pathlib import Path
 
-from flinklint.analysis.import_index import ImportIndex
+from flinklint.analysis.import_index import ImportIndex, as_in_a_string
 from flinklint.errors import UnreadableInput
 from flinklint.interpreter.resolution import imported_files, search_roots
 from flinklint.interpreter.sources import load_source
@@ -77,7 +77,7 @@ class Importers:
         tops = tuple(folder and folder.removesuffix(os.sep + "src") + os.sep for folder in folders)
         if importer.startswith(tops):
             return True
-        names = [part for folder in folders for part in _as_in_a_string(Path(folder).name)]
+        names = [part for folder in folders for part in as_in_a_string(Path(folder).name)]
         imported = self._imported(Path(importer), search_roots(Path(importer), self._files))
         return any(
             b"sys.path" in code and any(map(code.__contains__, names))
@@ -95,14 +95,10 @@ class Importers:
             }
         return found
 
-    def _naming(self, data: Collection[Path]) -> Iterator[str]:
+    def _naming(self, data: Collection[Path]) -> list[str]:
         """A path may be put together at run time, but hardly without its suffix or its folder."""
         names = {name for path in data for name in (path.suffix or path.name, path.parent.name)}
-        bare = list(map(os.fsencode, names))  # a quarter as many searches for most scripts
-        parts = {part for name in names for part in _as_in_a_string(name)}
-        for script, content in self._index.contents():
-            if any(map(content.__contains__, bare)) and any(map(content.__contains__, parts)):
-                yield script
+        return self._index.spelling(frozenset(names))
 
     def _deployed_by(self, data: set[Path]) -> set[str]:
         names = [path.name for path in data]
@@ -114,8 +110,3 @@ class Importers:
             return is_given or not data.isdisjoint(self._project.deployment_files(job))
 
         return {path for path in self._reaching_flink if is_deployed(Path(path))}
-
-
-def _as_in_a_string(name: str) -> list[bytes]:
-    """How one part of a path looks in code."""
-    return [os.fsencode(name + end) for end in "/\\'\"" if name]

@@ -37,7 +37,7 @@ def unused(place: Place, rules: Sequence[str]) -> Finding:
 
 def nameless(place: Place) -> Finding:
     message = "This suppression names no rule, so it silences nothing."
-    remedy = "Write `# flinklint: ignore[RULE] reason`."
+    remedy = "Write `# flinklint: ignore[RULE] reason`, or `ignore-file[RULE]` for a whole file."
     return Finding(NAME, Level.WARNING, message, Label(place), remedy=remedy)
 
 
