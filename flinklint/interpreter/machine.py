@@ -22,9 +22,9 @@ from flinklint.interpreter.runtime import (
 )
 from flinklint.interpreter.sources import Node, Source, last_name
 from flinklint.interpreter.syntax import expressions, statements
-from flinklint.interpreter.values.marks import Marks, bare, mark, mark_all
+from flinklint.interpreter.values.marks import Marks, mark, mark_all, unmarked
 from flinklint.interpreter.values.objects import (
-    OPEN,
+    UNKNOWN_NAMES,
     Attributes,
     Class,
     Instance,
@@ -44,7 +44,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _STEPS_PER_SIDE = 10  # about what saving and merging the state takes
-_FIXED = ("__name__", "__file__")
+_NEVER_FORGOTTEN = ("__name__", "__file__")
 
 
 class Machine:
@@ -53,6 +53,7 @@ class Machine:
     `withdrawn` names the defaults that a guard of the script refuses, which are then unknown.
     """
 
+    # These call each other in every direction, so they meet here instead of by imports.
     evaluate = expressions.evaluate
     block = statements.block
     call = calls.call
@@ -85,16 +86,16 @@ class Machine:
         self.uncertain = False  # whether any value may need `resolve`
         self.progress = 0
         self.progress_at_last_fork = -1
-        self.doubts: list[Assumption] = []  # defaults that chose a branch since the last progress
+        self.deciding_defaults: list[Assumption] = []  # of branches, since the last progress
         self.empty_defaults: set[Assumption] = set()
         self.left_early = False
         self.risks = 0  # counts the operations that may fail where the job runs
         self.defining: Class | None = None  # what a metaclass's `super().__new__` returns
         self.modules: dict[Path | str, Module] = {}
-        self.read: set[Path] = {source.path}
+        self.files_read: set[Path] = {source.path}
         self.assigned: dict[int, tuple[object, Attributes]] = {}  # attributes set on models
         self.subclassed: dict[int, Instance] = {}  # the instance behind a model
-        self.given: list[tuple[object, Marks]] = []  # marks of the current call of a model
+        self.argument_marks: list[tuple[object, Marks]] = []  # in the current call of a model
         self.traced: dict[int, tuple[object, Marks]] = {}  # strings that models were given
         self.chosen: dict[int, tuple[object, tuple[Assumption, ...]]] = {}  # see `assuming`
         self._derived: dict[tuple[object, ...], Derived] = {}
@@ -120,7 +121,6 @@ class Machine:
 
     def origin(self, assumptions: Sequence[Assumption] = ()) -> Origin:
         target = self.node.func if isinstance(self.node, ast.Call) else self.node
-
         premises = [premise for scope in self.scope.callers() for premise in scope.premises]
         held = tuple(dict.fromkeys([*assumptions, *premises]))
         return Origin(Authority.OPERATOR, self.place(), last_name(target), _stack(self.scope), held)
@@ -133,7 +133,7 @@ class Machine:
 
     def derive(self, operation: str, *operands: object) -> Unknown:
         """The result of an operation on unknowns: the same object each time, for scalars."""
-        operands = tuple(map(bare, operands))
+        operands = tuple(map(unmarked, operands))
         if not any(isinstance(operand, Unknown) for operand in operands):
             return self.unknown()
         if not all(isinstance(operand, Unknown | str | int | None) for operand in operands):
@@ -147,7 +147,7 @@ class Machine:
         """A value that holds unless the user gives another, which would be `cause`."""
         if assumption.text in self.withdrawn:
             return Unknown(cause, assumption.place)
-        if bare(value) is None or bare(value) == "":
+        if unmarked(value) is None or unmarked(value) == "":
             self.empty_defaults.add(assumption)
         return mark_all(value, Marks((assumption,)))
 
@@ -162,11 +162,11 @@ class Machine:
         chosen = self.chosen.get(id(owner))
         return self.assuming(value, chosen[1]) if chosen else value
 
-    def test(self, condition: Unknown, node: Node) -> Condition:
-        test = Condition(condition, self.source, node)
-        if isinstance(condition, Variable) and condition.name not in self.source.snippet(node):
-            return test._replace(wording=(f"{condition.name} set", condition.unset.text))
-        return test
+    def condition(self, value: Unknown, node: Node) -> Condition:
+        condition = Condition(value, self.source, node)
+        if isinstance(value, Variable) and value.name not in self.source.snippet(node):
+            return condition._replace(wording=(f"{value.name} set", value.unset.text))
+        return condition
 
     def learn(self, condition: Unknown, holds: bool) -> None:
         knowledge = self.journal.knowledge
@@ -208,18 +208,20 @@ class Machine:
         self.journal.note(container)
         for name, value in container.items():
             is_data = not (isinstance(value, ScriptObject | External | Model) or callable(value))
-            if is_data and name not in _FIXED:
+            if is_data and name not in _NEVER_FORGOTTEN:
                 container[name] = Derived("changed", (unknown, value, *added))
-        container[OPEN] = unknown
+        container[UNKNOWN_NAMES] = unknown
 
     def touch(self) -> None:
+        """The graph changes, so the path being evaluated can no longer be undone."""
         self.progress += 1
-        self.doubts.clear()
+        self.deciding_defaults.clear()
         self.left_early = False
         if self.decisions.open:
             self.commit()
 
     def commit(self) -> None:
+        """Keep to the path being evaluated, and leave the others to replays."""
         loops = self.decisions.commit()
         self.journal.stop()
         for loop in loops:

@@ -22,7 +22,9 @@ _SNIPPET_LENGTH = 60
 _STRING = r"""(\"{3}|'{3}|["'])((?:\\.?|[^\\])*?)(?:\1|$)"""
 # What precedes a string that is a name: a key, a variable, a separator or a value to compare with.
 _BEFORE_NAME = r"([\w)\]]\[|[=!]= ?|\b(getenv|get|split|exists|open)\(|\bin [(\[{][^()]*)$"
-_COMPARED_WITH_SECRET = r"(?i)(pass|\bpwd?\b|secret|token|api_?key)[^ ]* ?([=!]= ?|in [(\[{][^()]*)$"
+_COMPARED_WITH_SECRET = (
+    r"(?i)(pass|\bpwd?\b|secret|token|api_?key)[^ ]* ?([=!]= ?|in [(\[{][^()]*)$"
+)
 _NEWER_SYNTAX = (
     ((3, 12), r"^\s*(type\s+\w+(\[.*\])?\s*=|(async\s+)?(def|class)\s+\w+\[)"),
     ((3, 12), r"""\b[fF]"[^"]*\{[^}"]*["\\].*\}|\b[fF]'[^']*\{[^}']*['\\].*\}"""),

@@ -11,7 +11,7 @@ from flinklint.interpreter.host import DRIVER, Driver, Host
 from flinklint.interpreter.machine import Machine
 from flinklint.interpreter.paths.decisions import Decisions, Plan
 from flinklint.interpreter.program import Program
-from flinklint.interpreter.values.marks import bare
+from flinklint.interpreter.values.marks import unmarked
 from flinklint.interpreter.values.signals import LimitReached, Raised
 from flinklint.provenance.origin import Assumption, Authority, Origin
 from flinklint.provenance.unknown import Unknown
@@ -87,7 +87,9 @@ def _first_attempt(program: Program, make_host: Callable[[], H], entry: Entry) -
     for _ in range(_MOST_WITHDRAWN):
         machine, failure = attempt.machine, attempt.failure
         gave_up = failure.payload is None if failure else machine.left_early or not machine.progress
-        doubts = [doubt for doubt in machine.doubts if doubt.text not in machine.withdrawn]
+        doubts = [
+            doubt for doubt in machine.deciding_defaults if doubt.text not in machine.withdrawn
+        ]
         if not gave_up or not doubts or program.steps <= 0:
             break
         suspect = ([doubt for doubt in doubts if doubt in machine.empty_defaults] or doubts)[-1]
@@ -123,6 +125,10 @@ def evaluate_once(
 
 def _stop(machine: Machine, cause: str, origin: Origin) -> None:
     if not (machine.progress or machine.decisions.plan or machine.withdrawn):
+        from flinklint.interpreter.bridge.intent import may_build_job
+
+        if not may_build_job(machine):
+            return
         raise UnreadableInput(f"{cause.capitalize()}.", origin.place or machine.place())
     machine.progress_at_last_fork = -1  # it may have gone on, so it is no dead end
     machine.host.approximated(cause, origin)
@@ -132,7 +138,7 @@ def _failure(machine: Machine, raised: Raised) -> Failure | None:
     exception, thrown = raised.exception, raised.exception.thrown
     assert thrown is not None
     args = exception.names.get("args")
-    status = bare(args[0]) if isinstance(args, tuple) and args else None
+    status = unmarked(args[0]) if isinstance(args, tuple) and args else None
     exits_well = raised.is_a("SystemExit") and (status in (None, 0) or isinstance(status, Unknown))
     if thrown.payload is None and (
         exits_well or (raised.is_a("KeyboardInterrupt") and machine.progress)
@@ -157,5 +163,5 @@ def _run(attempt: Attempt[H], tried: set[Plan], kept: list[Attempt[H]], left: li
             "so some were analysed with only one side of this condition",
             Origin(Authority.OPERATOR, unexplored[0].place),
         )
-    files = frozenset(machine.read)
+    files = frozenset(machine.files_read)
     return Run(attempt.host, tuple(conditions), attempt.failure, files, MachineDriver(machine))

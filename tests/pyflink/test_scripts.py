@@ -1,6 +1,7 @@
 """What a script comes to as a whole: jobs, variants, rejections, failures and gaps."""
 
 import textwrap
+from contextlib import nullcontext
 
 import pytest
 
@@ -470,3 +471,23 @@ def test_a_setter_that_pyflink_lacks_is_rejected_only_under_a_pin(tmp_path, call
     source = f"{PRELUDE}env.{call}\nnumbers().print()\nenv.execute()"
     assert "has no" in read_with(source, tmp_path).rejections[0].error.reason
     assert not read_with(source, tmp_path, pinned=False).rejections
+
+
+@pytest.mark.parametrize(
+    ("source", "is_job"),
+    [
+        ("from orders import score\nwhile True: pass", False),
+        ("import orders\norders.score\nwhile True: pass", False),
+        ("import orders\nwhile True: pass\norders.launch()", True),
+        ("while True: pass\nfrom orders import score", False),
+        ("while True: pass\nfrom orders import launch", True),
+    ],
+)
+def test_a_runaway_script_is_refused_only_if_it_may_be_a_job(tmp_path, source, is_job):
+    (tmp_path / "orders.py").write_text(
+        f"{IMPORT}def score(): pass\n"
+        "def launch(): StreamExecutionEnvironment.get_execution_environment().execute()"
+    )
+    with pytest.raises(UnreadableInput) if is_job else nullcontext():
+        found = read(source, tmp_path)
+        assert not (found.jobs or found.failures)

@@ -19,11 +19,7 @@ from flinklint.frontend.pyflink.refusals import in_range, reject
 from flinklint.frontend.pyflink.sinks import DataStreamSink
 from flinklint.frontend.pyflink.types import StreamType, TypeInformation, declared, differ, spelled
 from flinklint.frontend.pyflink.watermarks import assign_watermarks
-from flinklint.generator.operators import (
-    CUSTOM_PARTITIONER,
-    VALUE_EXTRACTOR,
-    ChainingStrategy,
-)
+from flinklint.generator.operators import CUSTOM_PARTITIONER, VALUE_EXTRACTOR, ChainingStrategy
 from flinklint.generator.parallelism import HIGHEST_MAX_PARALLELISM
 from flinklint.generator.partitioners import Partitioner
 from flinklint.generator.transformations import (

@@ -57,11 +57,11 @@ def _with_marks(
 ) -> object:
     """Call a model, which can then ask the driver where its plain arguments came from."""
     machine.traced.update({id(text): (text, marks) for text, marks in marked if marks.anchors})
-    outer, machine.given = machine.given, marked
+    outer, machine.argument_marks = machine.argument_marks, marked
     try:
         return enter_host(machine, action)
     finally:
-        machine.given = outer
+        machine.argument_marks = outer
 
 
 def enter_host(machine: Machine, action: Callable[[], object]) -> object:

@@ -32,7 +32,7 @@ class MachineDriver:
         scalars = list(_scalars(values))
         assumptions = [
             assumption
-            for given, marks in machine.given
+            for given, marks in machine.argument_marks
             if marks.assumptions and any(given is each for each in scalars)
             for assumption in marks.assumptions
         ]

@@ -9,11 +9,7 @@ from flinklint.interpreter.runtime.builtin_names import BUILTINS
 from flinklint.interpreter.runtime.lowering import pure
 from flinklint.interpreter.sources import last_name
 from flinklint.interpreter.syntax.scopes import entered
-from flinklint.interpreter.values.objects import (
-    Builtin,
-    Class,
-    Scope,
-)
+from flinklint.interpreter.values.objects import Builtin, Class, Scope
 from flinklint.interpreter.values.signals import Raised
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from flinklint.interpreter.library.command_line import Option, dispatch, parse, 
 from flinklint.interpreter.library.records import NAMESPACE
 from flinklint.interpreter.runtime.exceptions import exception_class, exit_script
 from flinklint.interpreter.runtime.subscripts import get_item
-from flinklint.interpreter.values.marks import bare
+from flinklint.interpreter.values.marks import unmarked
 from flinklint.interpreter.values.objects import Instance, Keywords, LibraryObject, NativeType
 from flinklint.interpreter.values.unknowns import Harmless
 
@@ -32,7 +32,7 @@ class Parser(LibraryObject):
         self.command_name: object = None
 
     def add_argument(self, machine: Machine, /, *names: str, **settings: Any) -> object:
-        action = bare(settings.get("action", "store"))
+        action = unmarked(settings.get("action", "store"))
         if action in ("help", "version"):
             return Harmless("an argparse action")
         flags = tuple(str(name) for name in names if name.startswith("-"))
@@ -87,11 +87,9 @@ class Parser(LibraryObject):
                 values[self.command_name] = command
             return self.commands[command]._parse(machine, rest, values)
 
-        return (
-            dispatch(machine, list(self.commands), words, finish)
-            if self.commands
-            else finish(None, words)
-        )
+        if self.commands:
+            return dispatch(machine, list(self.commands), words, finish)
+        return finish(None, words)
 
     def error(self, machine: Machine, message: object = None) -> object:
         return exit_script(machine, 2)

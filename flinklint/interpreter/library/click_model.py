@@ -11,7 +11,7 @@ from flinklint.interpreter.library.environment import read_variable
 from flinklint.interpreter.runtime.builtin_names import BUILTINS
 from flinklint.interpreter.runtime.exceptions import exit_script
 from flinklint.interpreter.syntax.scopes import put
-from flinklint.interpreter.values.marks import bare
+from flinklint.interpreter.values.marks import unmarked
 from flinklint.interpreter.values.objects import (
     Builtin,
     Class,
@@ -59,18 +59,14 @@ class Command(LibraryObject):
     def _run(self, machine: Machine, words: list[str]) -> object:
         def run(name: str | None, words: list[str]) -> object:
             values, rest = parse(machine, self._options(machine), words)
-            result = (
-                None
-                if self.function is None
-                else machine.call(self.function, _passed(machine, self.function), values)
-            )
+            result = None
+            if self.function is not None:
+                result = machine.call(self.function, _passed(machine, self.function), values)
             return result if name is None else self.commands[name]._run(machine, rest)
 
-        return (
-            dispatch(machine, list(self.commands), words, run)
-            if self.commands
-            else run(None, words)
-        )
+        if self.commands:
+            return dispatch(machine, list(self.commands), words, run)
+        return run(None, words)
 
     def contents(self) -> list[object]:
         return [self.function, *self.commands.values()]
@@ -157,13 +153,15 @@ def _with_settings(
     if isinstance(default, Function):
         default = machine.call(default, [], {})
     required = settings.get("required", not option.flags or "prompt" in settings)
-    option = option._replace(default=default, required=bool(required) and bare(default) is None)
+    option = option._replace(default=default, required=bool(required) and unmarked(default) is None)
     nargs = settings.get("nargs", 1)
     option = option._replace(action=action, nargs={1: None, -1: "*"}.get(nargs, nargs))
     if "callback" in settings or "flag_value" in settings:
         cause = f"the job argument `{option.name}`"
         return option._replace(default=machine.unknown(cause), convert=Harmless(cause))
-    inferred = None if bare(default) in (None, ()) else BUILTINS.get(type(bare(default)).__name__)
+    inferred = (
+        None if unmarked(default) in (None, ()) else BUILTINS.get(type(unmarked(default)).__name__)
+    )
     return option._replace(convert=settings.get("type") or inferred)
 
 

@@ -9,7 +9,7 @@ from flinklint.interpreter.library.sys_model import Argv
 from flinklint.interpreter.paths.branching import choose
 from flinklint.interpreter.runtime.modules import import_chain
 from flinklint.interpreter.runtime.subscripts import get_item
-from flinklint.interpreter.values.marks import bare
+from flinklint.interpreter.values.marks import unmarked
 from flinklint.interpreter.values.objects import Keywords
 from flinklint.provenance.origin import Assumption
 from flinklint.provenance.place import Place
@@ -107,7 +107,9 @@ def dispatch(
     first, *others = commands
     if not others:
         return run(first, list(words))
-    test = machine.test(machine.unknown("the command that the job is started with"), machine.node)
+    test = machine.condition(
+        machine.unknown("the command that the job is started with"), machine.node
+    )
     return choose(
         machine,
         test._replace(wording=(f"the command `{first}`", f"another command than `{first}`")),
@@ -118,7 +120,7 @@ def dispatch(
 
 def words_of(machine: Machine, args: object) -> list[str]:
     """The words that a parser is given: by default `sys.argv[1:]`, which the script may change."""
-    if bare(args) is None:
+    if unmarked(args) is None:
         argv = machine.attribute(import_chain(machine, "sys")[0], "argv")
         args = get_item(machine, argv, slice(1, None))
     words = args.words if isinstance(args, Argv) else machine.items(args)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from flinklint.interpreter.host import ABSENT, External
 from flinklint.interpreter.library.reading import content_of, read_text
 from flinklint.interpreter.runtime.lowering import Lowering, apply_pure, too_large
-from flinklint.interpreter.values.marks import bare
+from flinklint.interpreter.values.marks import unmarked
 from flinklint.interpreter.values.objects import Builtin, LibraryObject
 from flinklint.interpreter.values.signals import ITEMS_PER_STEP
 from flinklint.provenance.unknown import Unknown
@@ -80,7 +80,7 @@ class Ini(LibraryObject):
         self.doubt = machine.unknown()
 
     def on_contains(self, machine: Machine, section: object) -> object:
-        return section == "DEFAULT" or bare(self._query(machine, "has_section", section))
+        return section == "DEFAULT" or unmarked(self._query(machine, "has_section", section))
 
     read_file = read_string
 
@@ -103,7 +103,7 @@ class Section(LibraryObject):
         return self.ini._query(machine, "options", self.title)
 
     def on_getitem(self, machine: Machine, option: object) -> object:
-        if bare(self.on_contains(machine, option)) is False:
+        if unmarked(self.on_contains(machine, option)) is False:
             raise machine.error("KeyError")
         return self.ini._query(machine, "get", self.title, option)
 

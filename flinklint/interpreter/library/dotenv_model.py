@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from flinklint.interpreter.library.environment import variables
 from flinklint.interpreter.library.reading import locate, read_text
 from flinklint.interpreter.syntax.scopes import put
-from flinklint.interpreter.values.marks import bare
+from flinklint.interpreter.values.marks import unmarked
 from flinklint.interpreter.values.objects import Keywords, builtins_of
 from flinklint.provenance.origin import Assumption
 
@@ -20,7 +20,7 @@ _LINE = r"""(?m)^[ \t]*(?:export[ \t]+)?([\w.]+)[ \t]*=[ \t]*(?:"([^"\n]*)"|'([^
 
 def read_dotenv(machine: Machine, path: object = None) -> Keywords:
     """The variables of a file. Where the project has none, it is taken to set nothing."""
-    path = ".env" if bare(path) is None else path
+    path = ".env" if unmarked(path) is None else path
     found = locate(machine, path)
     text = read_text(machine, path, "utf-8-sig") if found else None
     values: Keywords = {}

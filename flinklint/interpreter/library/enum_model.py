@@ -69,22 +69,21 @@ def _members(machine: Machine, cls: Class) -> list[object]:
 
 def _by_value(machine: Machine, cls: Class, value: object) -> object:
     value, values = machine.resolve(value), [_value(member) for member in _members(machine, cls)]
-    if (
-        each := spread_over(machine, value, values, lambda: _by_value(machine, cls, value))
-    ) is not NOT_SPREAD:
+    each = spread_over(machine, value, values, lambda: _by_value(machine, cls, value))
+    if each is not NOT_SPREAD:
         return each
     for member in _members(machine, cls):
         answer = member is value or equal(machine, _value(member), value)
         if isinstance(answer, Unknown):
             return machine.derive("member", answer)
         if answer:
-            machine.doubts += assumptions_of(value)
+            machine.deciding_defaults += assumptions_of(value)
             return machine.assuming(member, assumptions_of(value))
     if _FLAG in cls.mro:
         return _combination(cls, value)
     if isinstance(found := cls.find("_missing_"), Descriptor):
         return machine.call(found.function, [cls, value], {})
-    machine.doubts += assumptions_of(value)
+    machine.deciding_defaults += assumptions_of(value)
     raise machine.error("ValueError", f"the value is not one of {cls.name}")
 
 

@@ -12,7 +12,7 @@ from flinklint.interpreter.runtime.containers import as_dict
 from flinklint.interpreter.runtime.operators import compare
 from flinklint.interpreter.runtime.truth import same_object
 from flinklint.interpreter.syntax.scopes import put
-from flinklint.interpreter.values.marks import bare
+from flinklint.interpreter.values.marks import unmarked
 from flinklint.interpreter.values.objects import Attributes, LibraryObject, unwrapped
 from flinklint.interpreter.values.unknowns import Either, Variable
 from flinklint.provenance.origin import Assumption
@@ -28,7 +28,7 @@ def variables(machine: Machine) -> Attributes:
 
 def read_variable(machine: Machine, name: object, default: object = None) -> object:
     """Its value if it is set, else the default, else an unknown that may be None."""
-    name = bare(unwrapped(name))
+    name = unmarked(unwrapped(name))
     if not isinstance(name, str):
         return machine.derive("variable", name, default)
     return _or_default(machine, machine.state(variables).get(name, ABSENT), name, default)
@@ -43,7 +43,9 @@ def _or_default(machine: Machine, value: object, name: str, default: object) -> 
         return value
     unset = Assumption(f"{name} unset", machine.place())
     variable = machine.state(_unknown_variables).setdefault(name, Variable(name, unset))
-    return variable if bare(default) is None else machine.default(default, unset, variable.cause)
+    if unmarked(default) is None:
+        return variable
+    return machine.default(default, unset, variable.cause)
 
 
 def _unknown_variables(machine: Machine) -> dict[str, Variable]:
@@ -82,7 +84,7 @@ class Environ(LibraryObject):
         is_unset = same_object(machine, value, None) if machine.scope.recovering else False
         if not isinstance(is_unset, Unknown):
             return UnknownText((value,))
-        test = machine.test(is_unset, machine.node)._replace(
+        test = machine.condition(is_unset, machine.node)._replace(
             wording=(value.unset.text, f"{value.name} set")
         )
         return choose(machine, test, missing, lambda: UnknownText((value,)))

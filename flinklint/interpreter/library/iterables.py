@@ -14,7 +14,7 @@ from flinklint.interpreter.runtime.lowering import apply_pure, size_of, too_larg
 from flinklint.interpreter.runtime.operators import binary
 from flinklint.interpreter.runtime.subscripts import get_item
 from flinklint.interpreter.runtime.truth import equal, every, some
-from flinklint.interpreter.values.marks import bare, marks_of, resting_on
+from flinklint.interpreter.values.marks import marks_of, resting_on, unmarked
 from flinklint.interpreter.values.objects import Builtin, NativeType, builtins_of
 from flinklint.interpreter.values.signals import BYTES_PER_STEP, Indefinite
 from flinklint.interpreter.values.unknowns import Derived
@@ -41,7 +41,7 @@ def _known(value: object) -> Any:
     """An argument that decides which items follow."""
     if isinstance(value, Unknown):
         raise Indefinite(value)
-    return bare(value)
+    return unmarked(value)
 
 
 def _holds(machine: Machine, value: object, *rest: object) -> bool:
@@ -78,7 +78,7 @@ def _filter(machine: Machine, function: object, iterable: object) -> Items:
     for item in machine.iterate(iterable):
         if _holds(
             machine,
-            item if bare(function) is None else machine.call(function, [item], {}),
+            item if unmarked(function) is None else machine.call(function, [item], {}),
             iterable,
         ):
             yield item
@@ -111,7 +111,7 @@ def _sum(machine: Machine, iterable: object, start: object = 0) -> object:
 def _quantifier(combine: Callable[..., object], name: str) -> Builtin:
     def decide(machine: Machine, iterable: object) -> object:
         found = _known(machine.items(iterable))
-        machine.doubts += marks_of(found).assumptions
+        machine.deciding_defaults += marks_of(found).assumptions
         return resting_on(combine(machine, map(machine.truth, found)), *found)
 
     return Builtin(decide, name)

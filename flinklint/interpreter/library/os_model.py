@@ -38,11 +38,9 @@ def absolute(machine: Machine, path: object) -> object:
     text = path_text(machine, path)
     if isinstance(text, str) and not os.path.isabs(text):  # noqa: PTH117
         found = locate(machine, text)
-        return (
-            join(machine, WORKING_DIRECTORY, text)
-            if found is None
-            else resting_on(str(found), text)
-        )
+        if found is None:
+            return join(machine, WORKING_DIRECTORY, text)
+        return resting_on(str(found), text)
     return apply_pure(machine, os.path.normpath, [text])
 
 

@@ -98,11 +98,9 @@ class PathValue(LibraryObject):
 
     def glob(self, machine: Machine, pattern: object = "*") -> object:
         names = reading.listing(machine, self, pattern)
-        return (
-            names
-            if isinstance(names, Unknown)
-            else Cursor(machine, (_make(machine, self, name) for name in names))
-        )
+        if isinstance(names, Unknown):
+            return names
+        return Cursor(machine, (_make(machine, self, name) for name in names))
 
     on_str = on_fspath
     on_truediv = joinpath

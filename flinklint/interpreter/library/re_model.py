@@ -12,7 +12,7 @@ from flinklint.interpreter.host import ABSENT
 from flinklint.interpreter.runtime.formatting import Piece, concatenate
 from flinklint.interpreter.runtime.lowering import affordable, apply_pure, pure, too_large
 from flinklint.interpreter.runtime.subscripts import get_item
-from flinklint.interpreter.values.marks import Marks, bare, mark_all, marks_of
+from flinklint.interpreter.values.marks import Marks, mark_all, marks_of, unmarked
 from flinklint.interpreter.values.objects import Builtin, LibraryObject
 from flinklint.interpreter.values.signals import Indefinite
 from flinklint.provenance.unknown import Unknown
@@ -52,7 +52,7 @@ class Pattern(LibraryObject):
     def _apply(self, machine: Machine, name: str, text: object) -> object:
         if isinstance(text, Unknown):
             return machine.derive(name, text, self.pattern, self.flags)
-        result = getattr(self._compiled(machine, text), name)(bare(text))
+        result = getattr(self._compiled(machine, text), name)(unmarked(text))
         marks = marks_of([text])
         return Match(result, marks) if isinstance(result, re.Match) else mark_all(result, marks)
 

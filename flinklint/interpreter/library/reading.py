@@ -16,9 +16,9 @@ from flinklint.interpreter.runtime.truth import OVERLOADING
 from flinklint.interpreter.values.marks import (
     Marks,
     assumptions_of,
-    bare,
     mark_text,
     resting_on,
+    unmarked,
 )
 from flinklint.interpreter.values.objects import Builtin, unwrapped
 from flinklint.interpreter.values.signals import BYTES_PER_STEP
@@ -57,10 +57,10 @@ def read_text(machine: Machine, path: object, encoding: object = None) -> Piece:
     found = locate(machine, path)
     if found is not None and found not in machine.state(_written):
         try:
-            content = machine.files.read(found).decode(str(bare(encoding) or "utf-8"))
+            content = machine.files.read(found).decode(str(unmarked(encoding) or "utf-8"))
         except (OSError, ValueError, LookupError):
             return machine.unknown(f"the content of `{found.name}`, which cannot be read as text")
-        machine.read.add(found)
+        machine.files_read.add(found)
         machine.tick(len(content) // BYTES_PER_STEP)
         content = content.replace("\r\n", "\n")
         assumptions = assumptions_of(path_text(machine, path))
@@ -96,11 +96,9 @@ class File(Cursor):
         yield from machine.iterate(apply_pure(machine, str.splitlines, [self.text, True]))
 
     def read(self, machine: Machine) -> object:
-        return (
-            concatenate(machine, [machine.text(line) for line in machine.iterate(self)])
-            if self.seen
-            else self.text
-        )
+        if self.seen:
+            return concatenate(machine, [machine.text(line) for line in machine.iterate(self)])
+        return self.text
 
     def readline(self, machine: Machine) -> object:
         return self.on_next(machine, "")

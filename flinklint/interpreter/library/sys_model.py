@@ -47,9 +47,9 @@ class Argv(LibraryObject):
         return Argv(found) if isinstance(found, list) else found
 
     def index(self, machine: Machine, word: object) -> object:
-        return (
-            self.words.index(word) if word in self.words else machine.unknown("the job's arguments")
-        )
+        if word in self.words:
+            return self.words.index(word)
+        return machine.unknown("the job's arguments")
 
     def extend(self, machine: Machine, words: object) -> object:
         machine.journal.note(self.words)

@@ -82,9 +82,9 @@ def _copy(machine: Machine, value: object, deep: bool = False) -> object:
         copied.names.update({name: inner(item) for name, item in value.names.items()})
         copied.native = _copy(machine, value.native, deep)
         return copied
-    return (
-        Derived("item", (machine.unknown(), value)) if isinstance(value, Model | Either) else value
-    )
+    if isinstance(value, Model | Either):
+        return Derived("item", (machine.unknown(), value))
+    return value
 
 
 def _getter(get: Callable[[Machine, object, Any], object]) -> Builtin:

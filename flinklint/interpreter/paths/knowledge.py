@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from flinklint.interpreter.values.marks import bare
+from flinklint.interpreter.values.marks import unmarked
 from flinklint.interpreter.values.unknowns import Derived, Either, Present, Variable
 from flinklint.provenance.origin import Assumption
 from flinklint.provenance.unknown import Unknown, UnknownText
@@ -32,7 +32,7 @@ class Knowledge:
     def truth(self, value: object, depth: int = _DEPTH) -> bool | None:
         """Whether a value is true, as far as can be told without calling the script."""
         if not isinstance(value, Unknown):
-            plain = bare(value)
+            plain = unmarked(value)
             return bool(plain) if plain is None or isinstance(plain, int | float | str) else None
         if value in self.truths:
             return self.truths[value]
@@ -109,7 +109,7 @@ def _either_when_unset(either: Either, depth: int) -> Unset | None:
     if found is None:
         second = when_unset(either.yes, depth) if either.no is False else None  # of an `and`
         return second if second and not second.holds else None
-    option = bare(either.yes if found.holds else either.no)
+    option = unmarked(either.yes if found.holds else either.no)
     if isinstance(option, bool):
         return found._replace(holds=option)
     return found if option is either.test.value else None

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from flinklint.interpreter.host import ABSENT
 from flinklint.interpreter.paths.journal import Saved, World
 from flinklint.interpreter.paths.knowledge import when_unset
-from flinklint.interpreter.values.marks import Marks, bare, mark, marks_of
+from flinklint.interpreter.values.marks import Marks, mark, marks_of, unmarked
 from flinklint.interpreter.values.objects import Attributes, Namespace
 from flinklint.interpreter.values.unknowns import Condition, Derived, Either
 from flinklint.provenance.unknown import Unknown
@@ -26,22 +26,23 @@ def merge_values(
     if test.vague:
         machine.journal.blurred += isinstance(no, Either) or not isinstance(no, Unknown)
         return Derived("loop", (test.value, yes, no))
-    if (
-        defaults
-        and (found := when_unset(test.value))
-        and found.assumption.text not in machine.withdrawn
-    ):
-        fallback, given = (yes, no) if found.holds else (no, yes)
-        if (
-            _is_plain_unknown(given)
-            and not isinstance(fallback, Unknown)
-            and fallback is not ABSENT
-        ):
-            return mark(fallback, Marks((found.assumption,)))
+    if defaults and (fallback := _fallback(machine, test, yes, no)) is not ABSENT:
+        return fallback
     if not all(isinstance(option, Unknown | bool) for option in (yes, no)):
         return Either(test, yes, no)
     # `a or b` is one condition, however often it is written.
     return machine.state(_conditions).setdefault((test.value, yes, no), Either(test, yes, no))
+
+
+def _fallback(machine: Machine, test: Condition, yes: object, no: object) -> object:
+    """The known value that stands in for a variable when that is unset, or ABSENT."""
+    unset = when_unset(test.value)
+    if unset is None or unset.assumption.text in machine.withdrawn:
+        return ABSENT
+    fallback, given = (yes, no) if unset.holds else (no, yes)
+    if isinstance(fallback, Unknown) or not _is_plain_unknown(given):
+        return ABSENT
+    return mark(fallback, Marks((unset.assumption,)))
 
 
 def _conditions(machine: Machine) -> dict[tuple[object, ...], Either]:
@@ -61,7 +62,7 @@ def merge_worlds(machine: Machine, test: Condition, yes: World, no: World) -> Wo
 def identical(left: object, right: object) -> bool:
     if left is right:
         return True
-    left, right = bare(left), bare(right)
+    left, right = unmarked(left), unmarked(right)
     scalar = isinstance(left, str | int | float | bytes | None)
     return scalar and type(left) is type(right) and left == right
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from flinklint.interpreter.host import ABSENT, Model
 from flinklint.interpreter.paths.branching import NOT_SPREAD, spread
 from flinklint.interpreter.runtime.classes import Descriptor
 from flinklint.interpreter.syntax.scopes import put
-from flinklint.interpreter.values.marks import bare
+from flinklint.interpreter.values.marks import unmarked
 from flinklint.interpreter.values.objects import (
     Attributes,
     Class,
@@ -25,33 +26,30 @@ if TYPE_CHECKING:
 
 def set_attribute(machine: Machine, owner: object, name: str, value: object) -> None:
     owner = machine.resolve(owner)
-    if (
-        spread(machine, [owner], lambda: set_attribute(machine, owner, name, value))
-        is not NOT_SPREAD
-    ):
+    again = partial(set_attribute, machine, owner, name, value)
+    if spread(machine, [owner], again) is not NOT_SPREAD:
         return
-    if isinstance(owner, Instance):
-        member = owner.cls.find(name)
-        if isinstance(member, Descriptor) and member.writer is not None:
-            machine.call(member.writer, [owner, value], {})
-            return
-        if (
-            isinstance(member, Instance)
-            and machine.call_special(member, "__set__", owner, value) is not ABSENT
-        ):
-            return
-        if machine.call_special(owner, "__setattr__", name, value) is not ABSENT:
-            return
-    set_plainly(machine, owner, name, value)
+    if not isinstance(owner, Instance) or _intercepted(machine, owner, name, value) is ABSENT:
+        set_plainly(machine, owner, name, value)
+
+
+def _intercepted(machine: Machine, owner: Instance, name: str, value: object) -> object:
+    """Call the property, descriptor or `__setattr__` that takes an assignment, or give ABSENT."""
+    member = owner.cls.find(name)
+    if isinstance(member, Descriptor) and member.writer is not None:
+        return machine.call(member.writer, [owner, value], {})
+    if isinstance(member, Instance) and member.cls.find("__set__") is not ABSENT:
+        return machine.call_special(member, "__set__", owner, value)
+    return machine.call_special(owner, "__setattr__", name, value)
 
 
 def set_plainly(machine: Machine, owner: object, name: object, value: object) -> None:
     """`object.__setattr__`."""
-    name = bare(name)
+    name = unmarked(name)
     assert isinstance(name, str)
-    if isinstance(owner, Instance | Function | Module) or (
-        isinstance(owner, Class) and owner.scope
-    ):
+    if isinstance(owner, Class) and not owner.scope:  # a library's, which all runs share
+        return
+    if isinstance(owner, Instance | Function | Module | Class):
         put(machine, owner.names, name, value)
     elif isinstance(owner, Model) and isinstance(getattr(type(owner), name, None), property):
         if getattr(type(owner), name).fset is None:

@@ -42,7 +42,7 @@ if TYPE_CHECKING:
 def attribute(machine: Machine, owner: object, name: str) -> object:
     value = find_attribute(machine, owner, name)
     if value is ABSENT:
-        machine.doubts += assumptions_of(owner)
+        machine.deciding_defaults += assumptions_of(owner)
         raise machine.error("AttributeError", f"the value has no attribute `{name}`")
     return value
 
@@ -68,11 +68,9 @@ def _may_be_absent(value: object, depth: int = 4) -> bool:
 
 def _or_raise(machine: Machine, owner: object, name: str, default: object) -> object:
     owner = machine.resolve(owner)
-    return (
-        attribute(machine, owner, name)
-        if default is ABSENT
-        else find_attribute(machine, owner, name, default)
-    )
+    if default is ABSENT:
+        return attribute(machine, owner, name)
+    return find_attribute(machine, owner, name, default)
 
 
 def _find(machine: Machine, owner: object, name: str, default: object) -> object:
@@ -117,9 +115,9 @@ def _of_unknown(machine: Machine, owner: Unknown, name: str, default: object) ->
 
 def _of_callable(machine: Machine, owner: Function | Bound | Builtin, name: str) -> object:
     if isinstance(owner, Bound):
-        return (
-            owner.receiver if name == "__self__" else find_attribute(machine, owner.function, name)
-        )
+        if name == "__self__":
+            return owner.receiver
+        return find_attribute(machine, owner.function, name)
     if isinstance(owner, Function) and name in owner.names:
         return owner.names[name]
     if name == "__qualname__" and isinstance(owner, Function) and owner.scope.is_class:

@@ -17,7 +17,7 @@ from flinklint.interpreter.runtime.lowering import apply_pure, pure
 from flinklint.interpreter.runtime.modules import import_chain
 from flinklint.interpreter.runtime.reflection import REFLECTION
 from flinklint.interpreter.syntax.definitions import announce, new_class
-from flinklint.interpreter.values.marks import bare, resting_on
+from flinklint.interpreter.values.marks import resting_on, unmarked
 from flinklint.interpreter.values.objects import Builtin, Class, Instance, NativeType, unwrapped
 from flinklint.interpreter.values.unknowns import Derived, joined
 from flinklint.provenance.unknown import Unknown, UnknownText
@@ -56,17 +56,9 @@ def _bool(machine: Machine, value: object = False) -> object:
     return resting_on(machine.truth(value), value)
 
 
-def _list(machine: Machine, values: object = ()) -> object:
-    return machine.items(values)
-
-
 def _tuple(machine: Machine, values: object = ()) -> object:
     found = machine.items(values)
     return found if isinstance(found, Unknown) else tuple(found)
-
-
-def _set(machine: Machine, values: object = ()) -> object:
-    return as_set(machine, values)
 
 
 def _frozenset(machine: Machine, values: object = ()) -> object:
@@ -98,7 +90,7 @@ def _type(machine: Machine, value: object, *definition: object) -> object:
         return value.cls
     if isinstance(value, Model):
         return type(value)
-    python = str if isinstance(value, UnknownText) else type(bare(value))
+    python = str if isinstance(value, UnknownText) else type(unmarked(value))
     found = BUILTINS.get(python.__name__)
     return found if isinstance(found, NativeType) else machine.derive("type", value)
 
@@ -132,9 +124,9 @@ _TYPES: list[tuple[str, type | tuple[type, ...], Callable[..., object]]] = [
     ("range", range, _converter(range)),
     ("bytes", bytes, lambda machine, *args: machine.derive("bytes", *args)),
     ("bool", bool, _bool),
-    ("list", list, _list),
+    ("list", list, lambda machine, values=(): machine.items(values)),
     ("tuple", tuple, _tuple),
-    ("set", set, _set),
+    ("set", set, lambda machine, values=(): as_set(machine, values)),
     ("frozenset", frozenset, _frozenset),
     ("NoneType", type(None), lambda machine: None),
 ]

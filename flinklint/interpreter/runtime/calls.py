@@ -54,7 +54,7 @@ def call(machine: Machine, callee: object, args: Args, keywords: Keywords) -> ob
         return result
     if callable(callee):  # a host's `partial`, or the like
         return call_host(machine, callee, args, keywords)
-    machine.doubts += assumptions_of(callee)
+    machine.deciding_defaults += assumptions_of(callee)
     raise machine.error("TypeError", "the value is not callable")
 
 
@@ -62,9 +62,8 @@ def _call_builtin(machine: Machine, builtin: Builtin, args: Args, keywords: Keyw
     if machine.uncertain:
         args = [machine.resolve(arg) for arg in args]
         keywords = {name: machine.resolve(arg) for name, arg in keywords.items()}
-        looked_at = (
-            [*args, *keywords.values()] if not builtin.takes_unknowns else args[: builtin.is_method]
-        )
+        receiver = args[:1] if builtin.is_method else []
+        looked_at = receiver if builtin.takes_unknowns else [*args, *keywords.values()]
         result = spread(machine, looked_at, lambda: _call_builtin(machine, builtin, args, keywords))
         if result is not NOT_SPREAD:
             return result

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from flinklint.interpreter.host import ABSENT, External, Model
 from flinklint.interpreter.runtime.truth import Answer, some
 from flinklint.interpreter.syntax.scopes import put
-from flinklint.interpreter.values.marks import bare
+from flinklint.interpreter.values.marks import unmarked
 from flinklint.interpreter.values.objects import (
     Bound,
     Builtin,
@@ -98,7 +98,7 @@ def allocate(machine: Machine, cls: Class, /, *args: object, **_: object) -> Ins
 
 
 def is_instance(machine: Machine, value: object, cls: object) -> Answer:
-    cls = bare(cls)
+    cls = unmarked(cls)
     if isinstance(cls, tuple):
         return some(machine, (is_instance(machine, value, each) for each in cls))
     if isinstance(cls, NativeType) and cls.python is object:
@@ -118,10 +118,12 @@ def is_instance(machine: Machine, value: object, cls: object) -> Answer:
         )
         return machine.derive("isinstance", cls, value) if unsure else False
     if isinstance(cls, NativeType):
-        return isinstance(bare(unwrapped(value)), cls.python) or isinstance(value, cls.python)
+        return isinstance(unmarked(unwrapped(value)), cls.python) or isinstance(value, cls.python)
     if isinstance(value, Instance):
         return is_subclass(machine, value.cls, cls)
-    return isinstance(value, cls) if isinstance(cls, type) else cls is None and bare(value) is None
+    if isinstance(cls, type):
+        return isinstance(value, cls)
+    return cls is None and unmarked(value) is None
 
 
 def is_subclass(machine: Machine, cls: object, base: object) -> Answer:
@@ -160,7 +162,7 @@ def class_names(value: object) -> tuple[str, ...]:
         return ("function",)
     if isinstance(value, LibraryObject):
         return (type(value).__name__.lower(),)
-    return tuple(_python_names(type(bare(value))))
+    return tuple(_python_names(type(unmarked(value))))
 
 
 def _python_names(cls: type) -> list[str]:

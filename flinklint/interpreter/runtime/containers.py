@@ -24,8 +24,8 @@ from flinklint.interpreter.runtime.subscripts import (
     spread_over,
 )
 from flinklint.interpreter.runtime.truth import OVERLOADING, equal
-from flinklint.interpreter.values.marks import assumptions_of, bare
-from flinklint.interpreter.values.objects import Builtin, Keys, builtins_of, unwrapped
+from flinklint.interpreter.values.marks import assumptions_of, unmarked
+from flinklint.interpreter.values.objects import Builtin, KeysView, builtins_of, unwrapped
 from flinklint.interpreter.values.signals import BYTES_MOVED_PER_STEP, ITEMS_PER_STEP
 from flinklint.interpreter.values.unknowns import Derived, first_unknown
 from flinklint.provenance.unknown import Unknown
@@ -71,7 +71,7 @@ def ordered(machine: Machine, value: object, key: object = None, reverse: object
     found = machine.items(value)
     if isinstance(found, Unknown) or len(found) < 2:
         return found
-    keys = found if bare(key) is None else [machine.call(key, [item], {}) for item in found]
+    keys = found if unmarked(key) is None else [machine.call(key, [item], {}) for item in found]
     lowering = Lowering(machine)
     plain: Any = lowering.lower([_comparable_prefix(machine, keys), reverse])
     if lowering.unknowns or lowering.has_objects:
@@ -96,7 +96,7 @@ def _changing(name: str) -> Builtin:
     def change(
         machine: Machine, container: list[object] | Dict | set[object], *args: object
     ) -> object:
-        position = bare(args[0]) if args and name in ("insert", "pop") else None
+        position = unmarked(args[0]) if args and name in ("insert", "pop") else None
         if isinstance(position, Unknown):
             machine.forget(container, position, *args)
             return Derived("item", (position, container.copy()))
@@ -184,7 +184,7 @@ def _update(machine: Machine, mapping: Dict, other: object = (), /, **keywords: 
 def _view(name: str) -> Builtin:
     def view(machine: Machine, mapping: Dict) -> object:
         machine.tick(len(mapping) // ITEMS_PER_STEP)
-        return Keys(mapping) if name == "keys" else list(getattr(mapping, name)())
+        return KeysView(mapping) if name == "keys" else list(getattr(mapping, name)())
 
     return Builtin(view, name, is_method=True)
 

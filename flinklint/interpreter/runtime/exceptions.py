@@ -24,11 +24,8 @@ def exception_class(name: str) -> Class:
     """The builtin class of that name; any other name is some subclass of Exception."""
     python = getattr(builtins, name, None)
     if name == "BaseException":
-        initialise, describe = (
-            Builtin(_initialise, is_method=True),
-            Builtin(_describe, is_method=True),
-        )
-        return Class(name, {"__init__": initialise, "__str__": describe})
+        initialise = Builtin(_initialise, is_method=True)
+        return Class(name, {"__init__": initialise, "__str__": Builtin(_describe, is_method=True)})
     if not (isinstance(python, type) and issubclass(python, BaseException)):
         return Class(name, {}, exception_class(_LIBRARY_BASES.get(name, "Exception")))
     if python.__name__ != name:

@@ -10,7 +10,7 @@ from flinklint.interpreter.runtime import methods
 from flinklint.interpreter.runtime.attribute_assignment import set_plainly
 from flinklint.interpreter.runtime.classes import Descriptor, allocate, bound, instantiate
 from flinklint.interpreter.values.objects import (
-    OPEN,
+    UNKNOWN_NAMES,
     Bound,
     Builtin,
     Class,
@@ -48,8 +48,10 @@ def of_instance(machine: Machine, instance: Instance, name: str) -> object:
     if name in ("__class__", "__dict__"):
         return instance.cls if name == "__class__" else instance.names
     member = instance.cls.find(name)
-    if OPEN in instance.names and not isinstance(member, Function | Builtin | Descriptor):
-        return unreadable(machine.derive("item", instance.names[OPEN], name), instance, name)
+    if UNKNOWN_NAMES in instance.names and not isinstance(member, Function | Builtin | Descriptor):
+        return unreadable(
+            machine.derive("item", instance.names[UNKNOWN_NAMES], name), instance, name
+        )
     return inherited(machine, instance, instance.cls, name, None)
 
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from flinklint.interpreter.host import ABSENT, Model
 from flinklint.interpreter.runtime.lowering import affordable, too_large
 from flinklint.interpreter.runtime.truth import OVERLOADING
-from flinklint.interpreter.values.marks import assumptions_of, bare
+from flinklint.interpreter.values.marks import assumptions_of, unmarked
 from flinklint.interpreter.values.objects import (
     Class,
     Instance,
@@ -125,11 +125,9 @@ def _source(machine: Machine, value: object) -> Iterator[object]:
         if isinstance(iterator, Instance):
             return _by_next(machine, iterator)
         if iterator is not ABSENT:
-            return (
-                iterator
-                if isinstance(iterator, Iterator)
-                else _source(machine, machine.resolve(iterator))
-            )
+            if isinstance(iterator, Iterator):
+                return iterator
+            return _source(machine, machine.resolve(iterator))
         if unwrapped(value) is value or isinstance(value, Model):
             raise Indefinite(Derived("items", (machine.unknown(), value)))
     value = machine.resolve(unwrapped(value))
@@ -141,8 +139,8 @@ def _source(machine: Machine, value: object) -> Iterator[object]:
         return iter(list(value))
     if isinstance(value, str | bytes | range):
         return iter(value)
-    machine.doubts += assumptions_of(value)
-    raise machine.error("TypeError", f"`{type(bare(value)).__name__}` is not iterable")
+    machine.deciding_defaults += assumptions_of(value)
+    raise machine.error("TypeError", f"`{type(unmarked(value)).__name__}` is not iterable")
 
 
 def _until_absent(machine: Machine, cursor: Cursor) -> Iterator[object]:

@@ -9,23 +9,9 @@ from flinklint import limits
 from flinklint.interpreter.host import Model, ScriptObject
 from flinklint.interpreter.paths.branching import NOT_SPREAD, spread
 from flinklint.interpreter.runtime.exceptions import translated
-from flinklint.interpreter.values.marks import (
-    Marked,
-    Marks,
-    bare,
-    combined,
-    mark_all,
-    marks_of,
-)
-from flinklint.interpreter.values.objects import (
-    Builtin,
-    Instance,
-    unwrapped,
-)
-from flinklint.interpreter.values.signals import (
-    BYTES_PER_STEP,
-    ITEMS_PER_STEP,
-)
+from flinklint.interpreter.values.marks import Marked, Marks, combined, mark_all, marks_of, unmarked
+from flinklint.interpreter.values.objects import Builtin, Instance, unwrapped
+from flinklint.interpreter.values.signals import BYTES_PER_STEP, ITEMS_PER_STEP
 from flinklint.provenance.unknown import Unknown
 
 if TYPE_CHECKING:
@@ -48,7 +34,7 @@ class Lowering:
         if type(value) in _SCALARS:
             return value
         if isinstance(value, Marked):
-            plain = bare(value)
+            plain = unmarked(value)
             self.marked.append((plain, value.marks))
             return plain
         if self.machine.uncertain and (resolved := self.machine.resolve(value)) is not value:
@@ -109,7 +95,7 @@ def apply_pure(
     try:
         result = function(*plain, **plain_keywords)
     except NATIVE_FAULTS as fault:
-        machine.doubts += marks.assumptions
+        machine.deciding_defaults += marks.assumptions
         raise translated(machine, fault) from None
     if not affordable(machine, size_of(result)):
         return too_large(machine)
@@ -153,5 +139,5 @@ def run_native(machine: Machine, function: Callable[..., object], *args: object)
     try:
         return function(*args)
     except NATIVE_FAULTS as fault:
-        machine.doubts += marks_of(args).assumptions
+        machine.deciding_defaults += marks_of(args).assumptions
         raise translated(machine, fault) from None

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from flinklint.interpreter.host import ABSENT
 from flinklint.interpreter.runtime import containers
 from flinklint.interpreter.runtime.text_methods import PURE_METHODS, TEXT_METHODS, pure_method
-from flinklint.interpreter.values.marks import bare
+from flinklint.interpreter.values.marks import unmarked
 from flinklint.interpreter.values.objects import Bound, Builtin, NativeType, unwrapped
 from flinklint.interpreter.values.unknowns import Derived
 from flinklint.provenance.unknown import Unknown, UnknownText
@@ -28,7 +28,7 @@ _CONTAINERS = (
 def native_attribute(machine: Machine, owner: object, name: str) -> object:
     if isinstance(owner, Unknown) and not isinstance(owner, UnknownText):
         return machine.attribute(owner, name)
-    plain = "" if isinstance(owner, UnknownText) else bare(owner)
+    plain = "" if isinstance(owner, UnknownText) else unmarked(owner)
     for kind, methods in _CONTAINERS:
         if isinstance(plain, kind) and name in methods:
             return Bound(methods[name], owner)

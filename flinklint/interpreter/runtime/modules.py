@@ -11,15 +11,10 @@ from typing import TYPE_CHECKING
 from flinklint.interpreter.bridge.boundary import enter_host
 from flinklint.interpreter.host import ABSENT, External
 from flinklint.interpreter.library.catalogue import library
-from flinklint.interpreter.resolution import (
-    find_below,
-    find_module,
-    package_folder,
-    search_roots,
-)
+from flinklint.interpreter.resolution import find_below, find_module, package_folder, search_roots
 from flinklint.interpreter.syntax.scopes import entered
-from flinklint.interpreter.values.objects import OPEN, Computed, Module, Scope
-from flinklint.interpreter.values.signals import Raised, finish
+from flinklint.interpreter.values.objects import UNKNOWN_NAMES, Computed, Module, Scope
+from flinklint.interpreter.values.signals import LimitReached, Raised, finish
 from flinklint.interpreter.values.unknowns import Present
 from flinklint.provenance.unknown import Unknown
 
@@ -30,9 +25,7 @@ if TYPE_CHECKING:
 def import_chain(machine: Machine, name: str) -> list[object]:
     """The outermost package of a dotted name first, and the module itself last."""
     top, *rest = name.split(".")
-    paths = (
-        [] if top in machine.host.packages else find_module(name, _roots(machine), machine.files)
-    )
+    paths = [] if machine.host.models(top) else find_module(name, _roots(machine), machine.files)
     if paths and paths != [machine.source.path]:  # `kafka.py` means the package by `import kafka`
         return load_chain(machine, name, paths)
     chain = [_library(machine, top)]
@@ -90,7 +83,7 @@ def load(machine: Machine, name: str, path: Path) -> Module:
             try:
                 with machine.journal.permanent():
                     execute(machine, module)
-            except Raised:
+            except (Raised, LimitReached):
                 del machine.modules[path]
                 raise
         child = package_folder(path) or path.with_suffix("")
@@ -102,7 +95,7 @@ def load(machine: Machine, name: str, path: Path) -> Module:
 def execute(machine: Machine, module: Module) -> None:
     assert module.path is not None
     source = machine.program.source(module.path)
-    machine.read.add(module.path)
+    machine.files_read.add(module.path)
     package = module.name if package_folder(module.path) else module.name.rpartition(".")[0]
     docstring = ast.get_docstring(source.tree, clean=False)
     module.names.update(__file__=str(module.path), __doc__=docstring, __package__=package)
@@ -129,11 +122,9 @@ def module_attribute(machine: Machine, module: Module, name: str) -> object:
     if "__getattr__" in module.names:
         return machine.call(module.names["__getattr__"], [name], {})
     # A bare folder may only share its name with an installed package.
-    return (
-        installed_name(machine, module.name, name)
-        if folder == module.path
-        else starred(machine, module, name)
-    )
+    if folder == module.path:
+        return installed_name(machine, module.name, name)
+    return starred(machine, module, name)
 
 
 def installed_name(machine: Machine, module: str, name: str) -> object:
@@ -151,9 +142,9 @@ def _library_attribute(machine: Machine, module: Module, name: str) -> object:
     if value is not ABSENT:
         return value
     dotted = f"{module.name}.{name}"
-    return (
-        External(dotted, machine.place()) if library(dotted) is None else _library(machine, dotted)
-    )
+    if library(dotted) is None:
+        return External(dotted, machine.place())
+    return _library(machine, dotted)
 
 
 def external_attribute(machine: Machine, owner: External, name: str) -> object:
@@ -183,8 +174,8 @@ def _external_attributes(machine: Machine) -> dict[tuple[External, str], Externa
 
 def starred(machine: Machine, module: Module, name: str) -> object:
     """A name that may have come from a star import of something unreadable, or ABSENT."""
-    if OPEN in module.names:
-        return machine.derive("item", module.names[OPEN], name)
+    if UNKNOWN_NAMES in module.names:
+        return machine.derive("item", module.names[UNKNOWN_NAMES], name)
     found = [machine.find_attribute(origin, name) for origin in reversed(module.starred)]
     return next(
         (value for value in found if not isinstance(value, Unknown)), found[0] if found else ABSENT

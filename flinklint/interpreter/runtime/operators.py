@@ -20,8 +20,8 @@ from flinklint.interpreter.runtime.lowering import (
     too_large,
 )
 from flinklint.interpreter.runtime.truth import OVERLOADING, contains, equal, negated, same_object
-from flinklint.interpreter.values.marks import bare, mark, marks_of, resting_on
-from flinklint.interpreter.values.objects import Class, Keys, NativeType, unwrapped
+from flinklint.interpreter.values.marks import mark, marks_of, resting_on, unmarked
+from flinklint.interpreter.values.objects import Class, KeysView, NativeType, unwrapped
 from flinklint.provenance.unknown import Unknown, UnknownText
 
 if TYPE_CHECKING:
@@ -88,7 +88,7 @@ def binary(machine: Machine, kind: type, left: object, right: object) -> object:
     if kind is ast.Mod and isinstance(template := unwrapped(left), str | UnknownText):
         return format_percent(machine, template, right)
     left, right = unwrapped(left), unwrapped(right)
-    if kind is not ast.Add and Keys in (type(left), type(right)):
+    if kind is not ast.Add and KeysView in (type(left), type(right)):
         left, right = as_set(machine, left), as_set(machine, right)
     is_text = isinstance(left, str | UnknownText) or isinstance(right, str | UnknownText)
     if kind is ast.Add and is_text and isinstance(left, Piece) and isinstance(right, Piece):
@@ -106,7 +106,7 @@ def _on_known(machine: Machine, kind: type, left: object, right: object) -> obje
         return machine.derive(operation.symbol, machine.unknown(), left, right)
     if isinstance(left, set | frozenset) and kind is not ast.BitOr:
         return apply_pure(machine, operation.function, operands)
-    if not affordable(machine, _size_of_result(kind, bare(left), bare(right))):
+    if not affordable(machine, _size_of_result(kind, unmarked(left), unmarked(right))):
         return too_large(machine)
     if isinstance(left, bytes) and kind is ast.Mod:
         return machine.unknown()
@@ -117,9 +117,9 @@ def _on_known(machine: Machine, kind: type, left: object, right: object) -> obje
 
 
 def _operand(machine: Machine, value: object) -> object:
-    plain = bare(value)
+    plain = unmarked(value)
     if plain is None:
-        machine.doubts += marks_of([value]).assumptions
+        machine.deciding_defaults += marks_of([value]).assumptions
     return plain
 
 
@@ -156,9 +156,9 @@ def _compare(machine: Machine, kind: type, left: object, right: object) -> objec
         answer = contains(machine, right, left)
         return answer if kind is ast.In else negated(machine, answer)
     name, reflected = _COMPARISONS[kind]
-    if Keys in (type(left), type(right)):
+    if KeysView in (type(left), type(right)):
         left, right = (
-            as_set(machine, each) if type(each) is Keys else each for each in (left, right)
+            as_set(machine, each) if type(each) is KeysView else each for each in (left, right)
         )
     is_plain = kind is ast.Eq and not isinstance(left, Model) and not isinstance(right, Model)
     if (

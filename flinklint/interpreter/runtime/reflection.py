@@ -11,7 +11,7 @@ from flinklint.interpreter.runtime.inheritance import Super
 from flinklint.interpreter.runtime.modules import import_chain
 from flinklint.interpreter.syntax.scopes import put
 from flinklint.interpreter.values.objects import (
-    OPEN,
+    UNKNOWN_NAMES,
     Bound,
     Builtin,
     Class,
@@ -103,7 +103,7 @@ def _super(machine: Machine, cls: object = None, receiver: object = ABSENT) -> o
 def _exec(machine: Machine, *args: object) -> None:
     """`exec` can do anything to the script's variables."""
     machine.host.approximated("the code that `exec` runs cannot be read", machine.origin())
-    put(machine, machine.scope.module.names, OPEN, machine.unknown())
+    put(machine, machine.scope.module.names, UNKNOWN_NAMES, machine.unknown())
 
 
 def _import(machine: Machine, name: str, *_: object, fromlist: object = (), **__: object) -> object:

@@ -11,7 +11,7 @@ from flinklint.interpreter.host import ABSENT, Model
 from flinklint.interpreter.paths.branching import NOT_SPREAD, choose, spread
 from flinklint.interpreter.runtime.lowering import Lowering, run_native, size_of
 from flinklint.interpreter.runtime.truth import OVERLOADING, equal
-from flinklint.interpreter.values.marks import assumptions_of, bare, mark, marks_of, resting_on
+from flinklint.interpreter.values.marks import assumptions_of, mark, marks_of, resting_on, unmarked
 from flinklint.interpreter.values.objects import (
     Class,
     Instance,
@@ -95,7 +95,7 @@ def spread_over(
         if isinstance(answer := equal(machine, unknown, candidate), Unknown):
             chosen = f"`{machine.source.snippet(machine.node)}` choosing"
             wording = f"{chosen} `{candidate}`", f"{chosen} another than `{candidate}`"
-            test = machine.test(answer, machine.node)._replace(wording=wording)
+            test = machine.condition(answer, machine.node)._replace(wording=wording)
             return choose(machine, test, action, action, defaults=False)
     return NOT_SPREAD
 
@@ -147,7 +147,7 @@ def _dict_item(
     if found is ABSENT:
         found = machine.call_special(owner, "__missing__", key)
     if found is ABSENT:
-        machine.doubts += assumptions_of(key)
+        machine.deciding_defaults += assumptions_of(key)
         raise machine.error("KeyError")
     return found
 
@@ -207,4 +207,4 @@ def _unknown_in(key: object) -> Unknown | None:
 def _index(key: object) -> object:
     if isinstance(key, slice):
         return slice(*map(_index, (key.start, key.stop, key.step)))
-    return bare(unwrapped(key))
+    return unmarked(unwrapped(key))

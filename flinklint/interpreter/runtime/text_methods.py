@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from flinklint.interpreter.runtime.formatting import Piece, concatenate, format_braces
 from flinklint.interpreter.runtime.lowering import affordable, apply_pure, size_of, too_large
-from flinklint.interpreter.values.marks import bare, mark_text, marks_of
+from flinklint.interpreter.values.marks import mark_text, marks_of, unmarked
 from flinklint.interpreter.values.objects import Builtin, unwrapped
 from flinklint.interpreter.values.unknowns import Splat, joined, parts_of
 from flinklint.provenance.unknown import Unknown, UnknownText
@@ -17,19 +17,14 @@ from flinklint.provenance.unknown import Unknown, UnknownText
 if TYPE_CHECKING:
     from flinklint.interpreter.machine import Machine
 
-
 _PADDING = ("center", "ljust", "rjust", "zfill")
 _KEEP_HOLES = ("strip", "lstrip", "rstrip", "replace", "removeprefix", "removesuffix")
-
-
 PURE_METHODS = frozenset(
     """capitalize casefold count endswith find index isalnum isalpha isascii isdecimal isdigit
     isidentifier islower isnumeric isspace istitle isupper lower partition rfind rindex rpartition
     rsplit split splitlines startswith swapcase title upper encode decode hex bit_length
     is_integer translate""".split()  # noqa: SIM905
 ).union(_PADDING, _KEEP_HOLES)
-
-
 _MOST_PARTS = 1000
 _FIRST_HOLE = 0xF0000  # a private-use plane
 
@@ -83,7 +78,7 @@ def around_holes(
 
     Only `replace` may have an unknown as a whole argument, the last.
     """
-    separator = bare(args[1]) if len(args) > 1 else None
+    separator = unmarked(args[1]) if len(args) > 1 else None
     # An unknown part may well hold commas or spaces, but hardly the end of a statement.
     splits_holes = function.__name__ == "split" and separator != ";"
     if splits_holes or isinstance(separator, Unknown) or len(parts_of(args[0])) > _MOST_PARTS:
@@ -132,7 +127,7 @@ def _join(machine: Machine, separator: Piece, values: object) -> object:
     pieces = [unwrapped(piece) for item in found for piece in (separator, item)][1:]
     texts = [piece for piece in pieces if isinstance(piece, Piece)]
     if len(texts) < len(pieces):
-        machine.doubts += marks_of(pieces).assumptions
+        machine.deciding_defaults += marks_of(pieces).assumptions
         raise machine.error("TypeError")
     return concatenate(machine, texts)
 

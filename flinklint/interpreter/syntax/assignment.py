@@ -35,24 +35,19 @@ def assign(machine: Machine, target: ast.expr, value: object) -> None:
         owner, machine.node = machine.evaluate(target.value), target
         set_attribute(machine, owner, mangled(machine.scope, target.attr), value)
     elif isinstance(target, ast.Subscript):
-        container, key, machine.node = (
-            machine.evaluate(target.value),
-            machine.evaluate(target.slice),
-            target,
-        )
+        container, key = machine.evaluate(target.value), machine.evaluate(target.slice)
+        machine.node = target
         set_item(machine, container, key, value)
     elif isinstance(target, ast.Starred):
         assign(machine, target.value, value)
     elif isinstance(target, ast.Tuple | ast.List):
         machine.node = target
-        _unpack(machine, target.elts, machine.resolve(value))
+        _unpack(machine, target.elts, value)
 
 
 def _unpack(machine: Machine, targets: list[ast.expr], value: object) -> None:
-    if (
-        spread(machine, [value], lambda: _unpack(machine, targets, machine.resolve(value)))
-        is not NOT_SPREAD
-    ):
+    value = machine.resolve(value)
+    if spread(machine, [value], lambda: _unpack(machine, targets, value)) is not NOT_SPREAD:
         return
     values = machine.items(value)
     if isinstance(values, Unknown):
@@ -105,9 +100,8 @@ def _in_place(machine: Machine, kind: type, current: object, operand: object) ->
     if method := _IN_PLACE.get((type(current), kind)):
         machine.call(machine.attribute(current, method), [operand], {})
         return current
-    if (
-        result := machine.call_special(current, f"__i{BINARY[kind].name}__", operand)
-    ) is not ABSENT:
+    result = machine.call_special(current, f"__i{BINARY[kind].name}__", operand)
+    if result is not ABSENT:
         return result
     return binary(machine, kind, current, operand)
 

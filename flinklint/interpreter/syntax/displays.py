@@ -99,9 +99,8 @@ def _collected(machine: Machine, node: Comprehension, found: object) -> object:
     found = machine.resolve(found)
     if isinstance(node, ast.ListComp):
         return found
-    if (
-        each := spread(machine, [found], lambda: _collected(machine, node, found))
-    ) is not NOT_SPREAD:
+    each = spread(machine, [found], lambda: _collected(machine, node, found))
+    if each is not NOT_SPREAD:
         return each
     if not isinstance(found, list):
         return found

@@ -18,7 +18,13 @@ from flinklint.interpreter.syntax import displays
 from flinklint.interpreter.syntax.definitions import make_function
 from flinklint.interpreter.syntax.generators import skip
 from flinklint.interpreter.syntax.scopes import find_variable, mangled, store
-from flinklint.interpreter.values.marks import MarkedText, Marks, assumptions_of, bare, resting_on
+from flinklint.interpreter.values.marks import (
+    MarkedText,
+    Marks,
+    assumptions_of,
+    resting_on,
+    unmarked,
+)
 from flinklint.interpreter.values.objects import Args, Keywords
 from flinklint.interpreter.values.unknowns import Derived, Splat
 from flinklint.provenance.unknown import Unknown
@@ -100,7 +106,7 @@ def _arguments(machine: Machine, node: ast.Call) -> tuple[Args, Keywords]:
         elif doubts := [key for key in mapping if isinstance(key, Unknown)]:
             keywords["**"] = Splat("**", (doubts[0], mapping))
         else:
-            keywords.update({str(bare(key)): item for key, item in mapping.items()})
+            keywords.update({str(unmarked(key)): item for key, item in mapping.items()})
     return args, keywords
 
 
@@ -140,7 +146,7 @@ def _boolean(machine: Machine, node: ast.BoolOp, start: int = 0) -> object:
 def _either_operand(
     machine: Machine, node: ast.BoolOp, at: int, value: object, answer: Unknown
 ) -> object:
-    test = machine.test(answer, node.values[at])
+    test = machine.condition(answer, node.values[at])
     if isinstance(node.op, ast.And):
         return choose(
             machine, test, lambda: _boolean(machine, node, at + 1), lambda: value, defaults=False
@@ -169,7 +175,7 @@ def _conditional(machine: Machine, node: ast.IfExp) -> object:
     value = evaluate(machine, node.test)
     answer = machine.truth(value)
     if isinstance(answer, Unknown):
-        test = machine.test(answer, node.test)
+        test = machine.condition(answer, node.test)
         return choose(
             machine,
             test,

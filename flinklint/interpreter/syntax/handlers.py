@@ -82,7 +82,7 @@ def _with_fallback(machine: Machine, node: Try) -> Flow:
         return machine.block(handler.body)
 
     subject = f"the `try` on line {node.lineno}"
-    test = machine.test(machine.unknown(f"whether {subject} succeeds"), node.body[0])
+    test = machine.condition(machine.unknown(f"whether {subject} succeeds"), node.body[0])
     test = test._replace(wording=(f"{subject} succeeding", f"{subject} failing"))
     return branch(machine, test, succeed, fail, expected=True)
 

@@ -6,9 +6,7 @@ import ast
 from typing import TYPE_CHECKING
 
 from flinklint.interpreter.host import ABSENT, External
-from flinklint.interpreter.resolution import (
-    find_relative,
-)
+from flinklint.interpreter.resolution import find_relative
 from flinklint.interpreter.runtime.modules import import_chain, installed_name, load_chain
 from flinklint.interpreter.syntax.scopes import store
 from flinklint.interpreter.values.objects import Module
@@ -23,32 +21,31 @@ if TYPE_CHECKING:
 def import_statement(machine: Machine, node: ast.Import) -> None:
     for alias in node.names:
         chain = import_chain(machine, alias.name)
-        store(
-            machine, alias.asname or alias.name.partition(".")[0], chain[-1 if alias.asname else 0]
-        )
+        if alias.asname:
+            store(machine, alias.asname, chain[-1])
+        else:
+            store(machine, alias.name.partition(".")[0], chain[0])
 
 
 def import_from(machine: Machine, node: ast.ImportFrom) -> None:
     name = node.module or ""
-    if node.level:
-        paths = find_relative(machine.source.path, node.level, node.module, machine.files)
-        package = machine.scope.module.name.split(".")[: -node.level]
-        dotted = ".".join(filter(None, [*package, name]))
-        module = (
-            load_chain(machine, dotted, paths)[-1]
-            if paths
-            else Present(f".{name}", machine.place())
-        )
-    else:
-        module = import_chain(machine, name)[-1]
+    module = _relative(machine, node.level, name) if node.level else import_chain(machine, name)[-1]
     for alias in node.names:
         if alias.name == "*":
             _import_all(machine, module)
-        else:
-            value = machine.find_attribute(module, alias.name)
-            if value is ABSENT:  # the real run may find another module of this name
-                value = installed_name(machine, name, alias.name)
-            store(machine, alias.asname or alias.name, value)
+            continue
+        value = machine.find_attribute(module, alias.name)
+        if value is ABSENT:
+            value = installed_name(machine, name, alias.name)
+        store(machine, alias.asname or alias.name, value)
+
+
+def _relative(machine: Machine, level: int, name: str) -> object:
+    paths = find_relative(machine.source.path, level, name, machine.files)
+    if not paths:
+        return Present(f".{name}", machine.place())
+    package = machine.scope.module.name.split(".")[:-level]
+    return load_chain(machine, ".".join(filter(None, [*package, name])), paths)[-1]
 
 
 def _import_all(machine: Machine, module: object) -> None:

@@ -109,9 +109,9 @@ def _summarise(
     """Make unknown whatever more passes would change. One that touches the graph is kept."""
 
     def one_pass() -> Flow:
-        return (
-            done() if advance(rest) is False else region(machine, machine.block(node.body), _PASS)
-        )
+        if advance(rest) is False:
+            return done()
+        return region(machine, machine.block(node.body), _PASS)
 
     progress = machine.progress
     for _ in range(2):  # the second pass finds what depends on the changes of the first

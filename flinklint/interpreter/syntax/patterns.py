@@ -44,7 +44,7 @@ def _either_case(
     case: ast.match_case,
     rest: Sequence[ast.match_case],
 ) -> Flow:
-    test = machine.test(answer, _label(case))
+    test = machine.condition(answer, _label(case))
     return branch(
         machine, test, lambda: machine.block(case.body), lambda: match_cases(machine, subject, rest)
     )
@@ -62,7 +62,7 @@ def _applies(machine: Machine, subject: object, case: ast.match_case) -> Answer:
     if answer is False or guard is None:
         return answer
     if isinstance(answer, Unknown):
-        test = machine.test(answer, _label(case))
+        test = machine.condition(answer, _label(case))
         return machine.truth(
             choose(machine, test, lambda: machine.evaluate(guard), lambda: False, defaults=False)
         )

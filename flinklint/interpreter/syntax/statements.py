@@ -82,7 +82,7 @@ def _assert(machine: Machine, node: ast.Assert) -> None:
     if isinstance(answer, Unknown):
         machine.learn(answer, True)
     elif not answer:
-        machine.doubts += assumptions_of(value)
+        machine.deciding_defaults += assumptions_of(value)
         raise machine.error("AssertionError")
 
 
@@ -103,7 +103,7 @@ def _if(machine: Machine, node: ast.If) -> Flow:
     value = machine.evaluate(node.test)
     answer = machine.truth(value)
     if isinstance(answer, Unknown):
-        test = machine.test(answer, node.test)
+        test = machine.condition(answer, node.test)
         return branch(
             machine, test, lambda: block(machine, node.body), lambda: block(machine, node.orelse)
         )
@@ -115,7 +115,7 @@ def under_condition(machine: Machine, condition: object, flow: Flow) -> Flow:
     assumptions = assumptions_of(condition)
     if not assumptions:
         return (yield from flow)
-    machine.doubts += assumptions
+    machine.deciding_defaults += assumptions
     scope, premises = machine.scope, machine.scope.premises
     scope.premises += assumptions
     try:

@@ -51,13 +51,13 @@ class MarkedConstant(Marked):
         return bool(self.value)
 
     def __eq__(self, other: object) -> bool:
-        return self.value == bare(other)
+        return self.value == unmarked(other)
 
     def __hash__(self) -> int:
         return hash(self.value)
 
 
-def bare(value: object) -> object:
+def unmarked(value: object) -> object:
     if not isinstance(value, Marked):
         return value
     if isinstance(value, MarkedText):
@@ -91,7 +91,7 @@ def mark(value: object, marks: Marks) -> object:
         return value
     if isinstance(value, Marked):
         marks = combined([value.marks, marks])
-        value = bare(value)
+        value = unmarked(value)
     marked: Marked
     if isinstance(value, str):
         marked = MarkedText(value)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 Args = list[object]
 Keywords = dict[str, object]
 
-OPEN = "**"
+UNKNOWN_NAMES = "**"
 """Among variables or attributes: an unknown that may have bound any other name."""
 
 
@@ -37,7 +37,7 @@ class Attributes(Namespace):
     __slots__ = ()
 
 
-class Keys(list[object]):
+class KeysView(list[object]):
     """`dict.keys()`, which is a set to the operators."""
 
 
