@@ -1,6 +1,7 @@
 """`flinklint.check` and `flinklint.load_jobs`. Neither prints nor exits."""
 
 import os
+import shlex
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import TypedDict, Unpack
@@ -59,5 +60,14 @@ def _request(paths: Sequence[StrPath]) -> Request:
 
 
 def _workspace(keywords: JobKeywords) -> Workspace:
+    """A lone string counts as it does on the command line, not as a sequence of letters."""
     options = JobOptions(**keywords)
-    return Workspace(options._replace(flink_conf=[real_path(path) for path in options.flink_conf]))
+    files, arguments = options.flink_conf, options.job_args
+    return Workspace(
+        options._replace(
+            flink_version=options.flink_version and str(options.flink_version),
+            configuration={key: str(value) for key, value in options.configuration.items()},
+            flink_conf=[*map(real_path, [files] if isinstance(files, str | Path) else files)],
+            job_args=shlex.split(arguments) if isinstance(arguments, str) else arguments,
+        )
+    )

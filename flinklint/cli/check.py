@@ -42,7 +42,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 def _rules(
     ctx: click.Context, option: click.Parameter, texts: Sequence[str]
 ) -> frozenset[str] | None:
-    return rule_names(" ".join(texts).replace(",", " ").split()) if texts else None
+    return rule_names(texts) if texts else None
 
 
 def _rules_option(name: str, help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:

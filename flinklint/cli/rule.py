@@ -3,7 +3,7 @@
 import click
 
 from flinklint.cli.output import emit, use_colour
-from flinklint.project.names import rule_names
+from flinklint.project.names import rule_named
 from flinklint.report.manuals import render_manual, render_rule_list
 from flinklint.report.terminal import Style
 from flinklint.rules.registry import RULES
@@ -26,5 +26,4 @@ def rule(name: str | None) -> None:
     if name is None:
         emit(render_rule_list(style))
     else:
-        rule_names([name])
-        emit(render_manual(RULES[name], style))
+        emit(render_manual(RULES[rule_named(name)], style))

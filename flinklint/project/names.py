@@ -22,11 +22,16 @@ def did_you_mean(name: str, known: Iterable[str]) -> str:
     return "Choose from " + ", ".join(f"`{choice}`" for choice in choices) + "."
 
 
+def rule_named(name: str) -> str:
+    if name not in RULES:
+        raise UsageError(f"There is no rule `{name}`. {unknown_rule_advice(name)}")
+    return name
+
+
 def rule_names(names: Collection[str]) -> frozenset[str]:
-    for name in names:
-        if name not in RULES:
-            raise UsageError(f"There is no rule `{name}`. {unknown_rule_advice(name)}")
-    return frozenset(names)
+    """Each text may hold several, separated by commas."""
+    texts = [names] if isinstance(names, str) else names
+    return frozenset(map(rule_named, " ".join(texts).replace(",", " ").split()))
 
 
 def level_named(name: str) -> Level:

@@ -8,7 +8,7 @@ from flinklint.errors import UsageError
 from flinklint.findings import Level
 from flinklint.generator import options
 from flinklint.project.layers import Layer, version_setting
-from flinklint.project.names import level_named, rule_names
+from flinklint.project.names import level_named, rule_named, rule_names
 from flinklint.project.patterns import Patterns
 from flinklint.project.settings import Section, Settings
 from flinklint.project.settings_table import Table
@@ -119,7 +119,7 @@ def _rules(table: Table, key: str) -> frozenset[str]:
 def _by_rule(table: Table, key: str) -> Table:
     inner = table.table(key)
     for rule in inner.values:
-        inner.parsed(rule, rule_names, [rule])
+        inner.parsed(rule, rule_named, rule)
     return inner
 
 

@@ -36,3 +36,17 @@ def test_load_jobs_gives_graphs_and_what_could_not_be_read(tmp_path):
 def test_bad_arguments_raise(tmp_path, keywords):
     with pytest.raises(UsageError):
         flinklint.check(write(tmp_path, {}), **keywords)
+
+
+def test_a_lone_string_is_not_taken_for_its_letters(tmp_path):
+    write(tmp_path, {"job.py": BAD, "c.yaml": "parallelism.default: 3"})
+    path = tmp_path / "job.py"
+    assert not flinklint.check(path, ignore="chain-break, parallelism-mismatch").failed
+    (job,) = flinklint.load_jobs(path, job_args="-n 'a b'", flink_conf=tmp_path / "c.yaml").jobs
+    assert job.deployment.arguments == ("-n", "a b")
+    assert job.deployment.configuration.default_parallelism.value == 3
+
+
+def test_a_version_given_as_a_number_is_refused(tmp_path):
+    with pytest.raises(UsageError, match=r"`1\.2` is no Flink release"):
+        flinklint.check(write(tmp_path, {"job.py": GOOD}), flink_version=1.20)
