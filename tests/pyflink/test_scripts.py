@@ -491,3 +491,13 @@ def test_a_runaway_script_is_refused_only_if_it_may_be_a_job(tmp_path, source, i
     with pytest.raises(UnreadableInput) if is_job else nullcontext():
         found = read(source, tmp_path)
         assert not (found.jobs or found.failures)
+
+
+def test_a_query_that_is_only_printed_is_no_missed_job(tmp_path):
+    source = """
+        from pyflink.table import EnvironmentSettings, TableEnvironment
+        tables = TableEnvironment.create(EnvironmentSettings.in_streaming_mode())
+        tables.execute_sql("CREATE TABLE t (a INT) WITH ('connector' = 'datagen')")
+        print("Now try SELECT * FROM t")
+    """
+    assert not read(source, tmp_path).failures

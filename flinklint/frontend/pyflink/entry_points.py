@@ -78,9 +78,21 @@ def _submission_in(tree: ast.Module, path: Path) -> Place | None:
 
 def _has_query(tree: ast.Module) -> bool:
     """Whether its SQL may be more than DDL, which submits nothing."""
-    texts = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
-    words = ("insert ", "select ", ".sql")
-    return any(word in text.lower() for text in texts if isinstance(text, str) for word in words)
+    prose = {
+        part
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Expr) and _is_prose(node.value)
+        for part in getattr(node.value, "args", [node.value])
+    }
+    constants = (node for node in ast.walk(tree) if isinstance(node, ast.Constant))
+    texts = (str(node.value).lower() for node in constants if node not in prose)
+    return any(word in text for text in texts for word in ("insert ", "select ", ".sql"))
+
+
+def _is_prose(node: ast.expr) -> bool:
+    """Whether it is a docstring or a call of `print`."""
+    is_print = isinstance(node, ast.Call) and last_name(node.func) == "print"
+    return is_print or isinstance(node, ast.Constant)
 
 
 def _submits(method: ast.Attribute) -> bool:
