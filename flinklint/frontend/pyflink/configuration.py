@@ -42,7 +42,7 @@ class Configuration(ApiObject):
             self._entries = flink.Configuration({} if source is None else entries_of(source))
 
     @classmethod
-    def over(cls, entries: flink.Configuration) -> Self:
+    def _over(cls, entries: flink.Configuration) -> Self:
         """A live view."""
         view = cls()
         view._entries = entries
@@ -164,4 +164,6 @@ def doubt_options(unknown: Unknown) -> None:
 def get_j_env_configuration(j_env: object) -> object:
     """PyFlink's way to an environment's own Configuration."""
     pipeline = getattr(j_env, "_pipeline", None)
-    return Configuration.over(pipeline.configuration) if pipeline else result_of("getConfiguration")
+    return (
+        Configuration._over(pipeline.configuration) if pipeline else result_of("getConfiguration")
+    )

@@ -113,7 +113,7 @@ class JavaEnvironment(ApiObject):
         self._pipeline = environment._pipeline
 
     def getConfiguration(self) -> Configuration:
-        return Configuration.over(self._pipeline.configuration)
+        return Configuration._over(self._pipeline.configuration)
 
     def configure(self, configuration: object, class_loader: object = None) -> None:
         self._environment.configure(configuration)

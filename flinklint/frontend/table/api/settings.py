@@ -33,7 +33,7 @@ class EnvironmentSettings(Settings):
         return SettingsBuilder().with_configuration(config).build()
 
     def get_configuration(self) -> Configuration:
-        return Configuration.over(self._entries)
+        return Configuration._over(self._entries)
 
     to_configuration = get_configuration
 
@@ -85,7 +85,7 @@ class TableConfig(Settings):
         return self.get_configuration().get_string(key, default_value)
 
     def get_configuration(self) -> Configuration:
-        return Configuration.over(self._entries)
+        return Configuration._over(self._entries)
 
     def add_configuration(self, configuration: object) -> None:
         self._entries.entries.update(entries_of(configuration))
