@@ -12,9 +12,9 @@ from flinklint.capture.job_form import Data, describe_job_graph, describe_resour
 from flinklint.capture.job_options import Cluster, RecordedOptions
 from flinklint.capture.nodes import Nodes
 from flinklint.capture.steps import Steps
-from flinklint.frontend.dumps.secrets import redacted
 from flinklint.frontend.dumps.stream_graph_format import FORMAT, FORMAT_VERSION
 from flinklint.generator.versions import FlinkVersion
+from flinklint.redaction import redacted
 
 _ALWAYS_WRITTEN = ("inputs", "traits")
 

@@ -15,10 +15,10 @@ from flinklint.capture.facts import FailureFacts, ScriptFacts
 from flinklint.capture.job_options import Cluster
 from flinklint.capture.process import Recorder, Run
 from flinklint.errors import UsageError
-from flinklint.frontend.dumps.secrets import redacted
 from flinklint.generator import options
 from flinklint.generator.versions import OLDEST_PYFLINK, FlinkVersion
 from flinklint.job import Deployment
+from flinklint.redaction import redacted
 
 # Flink needs a number where no default parallelism is given. This one is above 1, fits the lowest
 # max parallelism that Flink derives, and is no number that a script would choose.

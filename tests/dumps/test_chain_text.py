@@ -1,7 +1,7 @@
 import pytest
 
 from flinklint.frontend.dumps.chain_text import parse_chain, unescaped
-from flinklint.frontend.dumps.secrets import redacted
+from flinklint.redaction import redacted
 
 
 def operators(description, name=None):

@@ -1,11 +1,11 @@
 """An edge as execution plans and the REST API print it."""
 
-from flinklint.frontend.dumps.secrets import redacted
 from flinklint.frontend.dumps.values import Value
 from flinklint.generator.operators import Trait
 from flinklint.generator.partitioners import Partitioner
 from flinklint.generator.stream_graph import StreamEdge, StreamNode
 from flinklint.provenance.origin import Setting
+from flinklint.redaction import redacted
 
 
 def partitioner_named(ship_strategy: str) -> Partitioner:

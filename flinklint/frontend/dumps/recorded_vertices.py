@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from flinklint.frontend.dumps.chain_text import Chain, parse_chain, unescaped
-from flinklint.frontend.dumps.secrets import redacted
 from flinklint.frontend.dumps.topology import (
     NodeId,
     check_size,
@@ -17,6 +16,7 @@ from flinklint.frontend.dumps.values import Value
 from flinklint.generator.job_graph import ResultPartitionType
 from flinklint.generator.parallelism import HIGHEST_MAX_PARALLELISM
 from flinklint.provenance.origin import Origin, Setting
+from flinklint.redaction import redacted
 
 _EXCHANGES = {kind.name.lower(): kind for kind in ResultPartitionType} | {
     "pipelined": ResultPartitionType.PIPELINED_BOUNDED

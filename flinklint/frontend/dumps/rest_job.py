@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from flinklint.frontend.dumps.recorded_vertices import RecordedVertex, read_vertices
 from flinklint.frontend.dumps.refusals import data_set_job
-from flinklint.frontend.dumps.secrets import redacted
 from flinklint.frontend.dumps.topology import UNNAMED_JOB
 from flinklint.frontend.dumps.unchaining import unchain
 from flinklint.frontend.dumps.values import Value
@@ -16,6 +15,7 @@ from flinklint.generator.operators import Trait
 from flinklint.generator.parallelism import UNDECIDED
 from flinklint.generator.stream_graph import StreamGraph
 from flinklint.job import Deployment, Form, Gap, Job
+from flinklint.redaction import redacted
 
 GROUPS_ASSUMED = (
     "A dump without `slotSharingGroupId` does not show slot sharing groups. "

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from flinklint.files import ProjectFiles
 from flinklint.frontend.dumps.own_version import with_own_version
-from flinklint.frontend.dumps.secrets import redacted
 from flinklint.frontend.dumps.stream_graph_calls import Calls
 from flinklint.frontend.dumps.stream_graph_format import (
     DEFAULT_WIDTH,
@@ -26,6 +25,7 @@ from flinklint.generator.rejection import JobRejected
 from flinklint.generator.stream_graph import StreamGraph, StreamNode
 from flinklint.job import Deployment, Form, Gap, Job, JobFile, Rejection
 from flinklint.provenance.origin import Authority, Origin
+from flinklint.redaction import redacted
 
 SCRIPT_MOVED = (
     "The script of a captured job is not where it was, or has changed since. Findings that have "

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 
 from flinklint import limits
-from flinklint.frontend.dumps.secrets import redacted
 from flinklint.frontend.dumps.stream_graph_calls import Calls
 from flinklint.frontend.dumps.stream_graph_format import FIELDS, refuse_unknown_fields
 from flinklint.frontend.dumps.stream_graph_settings import Declared, read_resources
@@ -18,6 +17,7 @@ from flinklint.generator.stream_edges import default_partitioner, reject_uneven_
 from flinklint.generator.stream_graph import StreamEdge, StreamGraph, StreamNode
 from flinklint.provenance.origin import Authority, Setting
 from flinklint.provenance.unknown import Unknown
+from flinklint.redaction import redacted
 
 
 def add_nodes(

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 
-from flinklint.frontend.dumps.secrets import redacted
 from flinklint.frontend.dumps.stream_graph_calls import Calls
 from flinklint.frontend.dumps.stream_graph_format import FIELDS, refuse_unknown_fields
 from flinklint.frontend.dumps.stream_graph_settings import Declared
@@ -18,6 +17,7 @@ from flinklint.generator.stream_graph import StreamEdge, StreamGraph, StreamNode
 from flinklint.generator.transformations import PartitionTransformation, PhysicalTransformation
 from flinklint.job import Event, Observation
 from flinklint.provenance.origin import Authority, Setting
+from flinklint.redaction import redacted
 
 
 class Steps:

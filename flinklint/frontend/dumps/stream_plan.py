@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Mapping
 
 from flinklint.frontend.dumps.edges import carries_committables, connect
-from flinklint.frontend.dumps.secrets import redacted
 from flinklint.frontend.dumps.topology import (
     UNNAMED_JOB,
     NodeId,
@@ -25,6 +24,7 @@ from flinklint.generator.partitioners import ExchangeMode, Partitioner
 from flinklint.generator.stream_graph import StreamEdge, StreamGraph, StreamNode
 from flinklint.job import Deployment, Form, Job
 from flinklint.provenance.origin import Setting
+from flinklint.redaction import redacted
 
 SETTINGS_ASSUMED = (
     "An execution plan omits uids, slot sharing groups and chaining calls. "

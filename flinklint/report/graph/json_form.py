@@ -10,6 +10,7 @@ from flinklint.generator.stream_graph import StreamEdge
 from flinklint.generator.versions import CHAINED_SOURCES
 from flinklint.job import Gap, Job, JobFile, Rejection
 from flinklint.provenance.origin import Origin, Setting
+from flinklint.redaction import redacted
 from flinklint.report.paths import located, shown
 
 Data = dict[str, object]
@@ -68,8 +69,11 @@ def describe_graph(graph: JobGraph) -> Data:
             for group in groups
         ],
         "checkpointing": checkpointing,
-        "savepoint_restore": restore and restore._replace(path=str(restore.path))._asdict(),
-        "artifacts": {kind: list(paths) for kind, paths in graph.artifacts._asdict().items()},
+        "savepoint_restore": restore
+        and restore._replace(path=redacted(str(restore.path)))._asdict(),
+        "artifacts": {
+            kind: list(map(redacted, paths)) for kind, paths in graph.artifacts._asdict().items()
+        },
         "job_configuration": dict(graph.job_configuration),
         "parallelism_overrides": dict(graph.parallelism_overrides.value),
     }

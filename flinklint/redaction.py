@@ -1,4 +1,4 @@
-"""Keeping credentials out of the names and descriptions that dumps carry."""
+"""Keeping credentials out of names, descriptions and locations."""
 
 import re
 
