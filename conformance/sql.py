@@ -32,6 +32,7 @@ CRASHES = "make Flink's planner crash, and are left out"
 _PLANNER_FAULTS = (
     "Cannot generate a valid execution plan",
     "CodeGenException",
+    "Conversion to relational algebra failed",
     "Error while applying rule",
     "java.lang.NullPointerException",
     "This is a bug",

@@ -131,3 +131,63 @@ def test_the_removed_batch_environment_is_named(tmp_path):
     """
     (failure,) = read_queries(body, tmp_path).failures
     assert "`BatchTableEnvironment` was removed" in failure.cause
+
+
+COUNTED = "SELECT COUNT(*) AS id, page FROM clicks {} GROUP BY page"
+TIMED = """
+sql("CREATE TABLE timed (id BIGINT, page STRING, pt AS PROCTIME()) WITH ('connector'='datagen')")
+sql("CREATE TABLE keyed (id BIGINT PRIMARY KEY NOT ENFORCED, x INT) WITH ('connector'='datagen')")
+"""
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [
+        (
+            f"WITH v AS ({COUNTED.format('CROSS JOIN UNNEST(ARRAY[id]) AS t(n)')}) "
+            "SELECT * FROM v UNION ALL SELECT id + 1, page FROM v",
+            "may run it twice",
+        ),
+        ("SELECT DISTINCT id, page FROM clicks CROSS JOIN UNNEST(ARRAY[id]) AS t(n)", "may drop"),
+        (
+            f"SELECT a.* FROM ({COUNTED.format('')}) a JOIN clicks b ON a.id = b.id WHERE b.id = 5",
+            "key of this join a constant",
+        ),
+        (
+            "SELECT * FROM (SELECT COUNT(*), page FROM TABLE(SESSION(TABLE timed PARTITION BY "
+            "page, DESCRIPTOR(pt), INTERVAL '1' HOUR)) GROUP BY page, window_start, window_end) "
+            "WHERE page = 'a'",
+            "key of these sessions",
+        ),
+        (
+            "SELECT 1, page FROM (SELECT SUM(id), page FROM TABLE(SESSION(TABLE timed PARTITION BY "
+            "page, DESCRIPTOR(pt), INTERVAL '1' HOUR)) GROUP BY page, window_start, window_end)",
+            "never read",
+        ),
+        ("SELECT DISTINCT k.id, page FROM keyed k JOIN clicks c ON k.id = c.id", "this DISTINCT"),
+        ("SELECT AVG(id) + SUM(x), 'a' FROM keyed GROUP BY id", "groups of one row"),
+    ],
+)
+def test_a_close_call_of_the_planner_is_a_gap(query, cause, tmp_path):
+    job = only_job(read_queries(f'{TIMED}sql("INSERT INTO log {query}")', tmp_path, "2.3"))
+    assert [cause in gap.cause for gap in job.gaps] == [True]
+
+
+def test_a_union_written_inside_a_window_function_gets_no_graph(tmp_path):
+    both = "(SELECT * FROM timed UNION ALL SELECT * FROM timed)"
+    query = f"SELECT id, page FROM TABLE(TUMBLE({both}, DESCRIPTOR(pt), INTERVAL '1' HOUR))"
+    job_file = read_queries(f'{TIMED}sql("INSERT INTO log {query}")', tmp_path)
+    assert not job_file.jobs
+    assert "all but the first branch" in job_file.failures[0].cause
+
+
+def test_thousands_of_unions_in_a_loop_are_all_followed(tmp_path):
+    body = """
+    clicks = pages = t_env.from_path("clicks")
+    for number in range(5000):
+        pages = pages.union_all(clicks.where(col("id") > number))
+    pages.execute_insert("log")
+    """
+    job = only_job(read_queries(body, tmp_path))
+    assert not job.gaps
+    assert len(job.graph.vertices[-1].inputs) == 5001

@@ -277,6 +277,10 @@ class Aggregate(Stage):
     def is_plain(self) -> bool:
         return self.detail == NULL
 
+    @property
+    def is_distinct(self) -> bool:
+        return self.is_plain and not self.calls
+
 
 class TableAggregate(Aggregate):
     """`flat_aggregate`, whose one call gives any number of rows and the columns in `labels`."""
@@ -299,8 +303,14 @@ class Sort(Stage):
     """ORDER BY, with the LIMIT and OFFSET in `detail`, or those alone."""
 
 
+@dataclass(eq=False, repr=False)
 class Correlate(Stage):
-    """Joins each row with what one call of a table function gives: the columns in `labels`."""
+    """Joins each row with what one call of a table function gives: the columns in `labels`.
+
+    `in_sql` it reads the row through a numbered variable, so two equal ones may not look equal.
+    """
+
+    in_sql: bool = False
 
     def results(self) -> list[Column]:
         return [Column(label) for label in self.labels]

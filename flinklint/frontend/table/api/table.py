@@ -188,6 +188,7 @@ class Table(ApiObject):
     left_outer_join_lateral = join_lateral
 
     def union_all(self, right: object) -> "Table":
+        driver().touch()  # or a long loop of these would be taken for one that only makes data
         return self._then(lambda at: steps.union_all([self._relation, relation_of(right)], at))
 
     def union(self, right: object) -> "Table":

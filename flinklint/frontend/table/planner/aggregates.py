@@ -95,7 +95,7 @@ def _with_keys_in_order(aggregate: Aggregate) -> Relation:
 def without_needless_input(aggregate: Aggregate, drops_joins: bool) -> Aggregate:
     """Under a DISTINCT, another in a union's branch is needless, and so is an unread LEFT JOIN."""
     source = aggregate.input
-    if not _is_distinct(aggregate):
+    if not aggregate.is_distinct:
         return aggregate
     if isinstance(source, Calc) and _only_picks(source):
         inner = source.input
@@ -118,14 +118,10 @@ def only_keeps_left(join: Join, needed: Collection[int]) -> bool:
 
 
 def _with_duplicates(branch: Relation, drops_joins: bool) -> Relation:
-    if not (isinstance(branch, Aggregate) and _is_distinct(branch)):
+    if not (isinstance(branch, Aggregate) and branch.is_distinct):
         return branch
     source = without_needless_input(branch, drops_joins).input
     return projected(source, branch.keys, branch.names, branch.origin)
-
-
-def _is_distinct(aggregate: Aggregate) -> bool:
-    return aggregate.is_plain and not aggregate.calls
 
 
 def _only_picks(node: Calc) -> bool:

@@ -18,7 +18,8 @@ from flinklint.frontend.table.planner.streams import (
     as_singleton,
     declared_parallelism,
 )
-from flinklint.generator.operators import Trait
+from flinklint.generator import versions
+from flinklint.generator.operators import ChainingStrategy, Trait
 from flinklint.generator.partitioners import Partitioner
 from flinklint.generator.rejection import JobRejected
 from flinklint.generator.transformations import (
@@ -27,6 +28,7 @@ from flinklint.generator.transformations import (
     Transformation,
     UnionTransformation,
 )
+from flinklint.provenance.origin import Setting
 
 _SOURCE = Trait.SOURCE | Trait.PLANNED
 
@@ -85,6 +87,8 @@ def _operator(node: ExecNode, inputs: Sequence[Stream], settings: Settings) -> S
     sources = [stream.transformation for stream in inputs]
     name = node.named(node.kind)
     operator = PhysicalTransformation(name, node.origin, sources, inputs[0].parallelism, traits)
+    if node.kind == "Match" and settings.version.has(versions.MATCH_HEADS_CHAIN):
+        operator.chaining = Setting(ChainingStrategy.HEAD)
     exchanges = [source for source in node.inputs if isinstance(source, Exchange)]
     if any(exchange.partitioner is Partitioner.GLOBAL for exchange in exchanges):
         as_singleton(operator, node.origin)

@@ -97,7 +97,12 @@ class PhysicalPlanner(ABC):
         if isinstance(relation, Stage):
             window = relation.window
             node.event_time = (window.time if window else relation.time) is Time.EVENT
-        return self.reuse.shared(node, (_digest(relation), detail), relation.names)
+        shared = self.reuse.shared(node, (_digest(relation), detail), relation.names)
+        starts_vertex = any(isinstance(source, Exchange) for source in inputs)
+        if shared is not node and starts_vertex and any(map(_is_lateral, relation.tree())):
+            cause = "This step follows a lateral join and is used twice; Flink may run it twice."
+            self.settings.doubt(cause, relation.origin)
+        return shared
 
     def is_gathered(self, node: ExecNode) -> bool:
         """Whether the planner remembers that all its rows are in one subtask."""
@@ -132,6 +137,10 @@ def _digest(relation: Relation) -> Hashable:
         case Stage():
             return relation.keys, relation.order, relation.calls, relation.detail
     return None
+
+
+def _is_lateral(relation: Relation) -> bool:
+    return isinstance(relation, Correlate) and relation.in_sql
 
 
 def _is_python(scalar: Scalar) -> bool:

@@ -6,15 +6,14 @@ from flinklint.frontend.table import options
 from flinklint.frontend.table.inserts import Insert
 from flinklint.frontend.table.planner.exec_nodes import ExecNode, Sink
 from flinklint.frontend.table.planner.lowering import lower
+from flinklint.frontend.table.planner.optimizer import Optimizer
 from flinklint.frontend.table.planner.physical import PhysicalPlanner
-from flinklint.frontend.table.planner.predicates import Pushdown
-from flinklint.frontend.table.planner.pruning import Pruning
 from flinklint.frontend.table.planner.reuse import Reuse
 from flinklint.frontend.table.planner.settings import Settings
 from flinklint.frontend.table.planner.sinks import plan_sink
 from flinklint.frontend.table.planner.streaming import StreamingPlanner
 from flinklint.frontend.table.planner.streaming_limits import check_streaming_query
-from flinklint.frontend.table.relations import Block, Calc, Join, Relation, Scan, Unreadable
+from flinklint.frontend.table.relations import Calc, Join, Scan, Unreadable
 from flinklint.frontend.table.unplannable import CAPTURE, SUPPLY, Unplannable
 from flinklint.generator import versions
 from flinklint.generator.options import CHAINING
@@ -26,7 +25,7 @@ from flinklint.provenance.unknown import Unknown
 def plan(inserts: Sequence[Insert], settings: Settings) -> list[Transformation]:
     """The last transformation of each sink. Raises JobRejected and Unplannable."""
     settings.gaps += dict.fromkeys(_doubts(inserts, settings))
-    optimizer = _Optimizer(inserts, settings)
+    optimizer = Optimizer([insert.query for insert in inserts], settings)
     inserts = [insert._replace(query=optimizer.optimized(insert.query)) for insert in inserts]
     for insert in () if settings.batch else inserts:
         check_streaming_query(insert.query, settings)
@@ -61,38 +60,6 @@ def _doubts(inserts: Sequence[Insert], settings: Settings) -> Iterator[Gap]:
         enabled, origin = settings.configuration.get(option)
         if enabled and (len(inserts) if option is options.BLOCKS_BY_DIGEST else joins) > 1:
             yield Gap(f"What `{option.key}` makes of the plan is not predicted.", origin, CAPTURE)
-
-
-class _Optimizer:
-    def __init__(self, inserts: Sequence[Insert], settings: Settings) -> None:
-        self.settings = settings
-        self.pruning = Pruning(settings)
-        self.shared = _shared_blocks([insert.query for insert in inserts])
-        self.done: dict[Block, Block] = {}
-
-    def optimized(self, query: Relation) -> Relation:
-        query = Calc(query.origin, [query], query.all, query.names)  # the sink's projection
-        return self.pruning.whole(Pushdown(query, self.settings, self._block).push(query))
-
-    def _block(self, block: Block) -> Relation | None:
-        if block in self.shared and block not in self.done:
-            self.done[block] = Block(block.origin, [self.optimized(block.input)])
-        return self.done.get(block)
-
-
-def _shared_blocks(queries: Sequence[Relation]) -> set[Block]:
-    """The blocks that more than one insert, or more than one shared block, reads."""
-    parts = {part: None for query in queries for part in query.tree()}
-    readers: dict[Relation, set[object]] = {part: set() for part in parts}
-    for number, query in enumerate(queries):
-        readers[query].add(number)
-    shared = set()
-    for part in sorted(parts, key=lambda part: -part.depth):
-        if isinstance(part, Block) and len(readers[part]) > 1:
-            shared.add(part)
-        for source in part.inputs:
-            readers[source] |= {part} if part in shared else readers[part]
-    return shared
 
 
 def _planner(settings: Settings, reuse: Reuse) -> PhysicalPlanner:

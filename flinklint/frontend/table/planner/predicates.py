@@ -1,19 +1,19 @@
 """Filters move towards the sources. On the way they settle the kind of each join and find Top-N."""
 
-from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Hashable
 from dataclasses import replace
 
 from flinklint.frontend.table import options
 from flinklint.frontend.table.conditions import simplified
 from flinklint.frontend.table.connectors import Ability, Changes
 from flinklint.frontend.table.join_conditions import JoinKind, JoinMethod
-from flinklint.frontend.table.planner import join_predicates
+from flinklint.frontend.table.planner import close_calls, join_predicates
 from flinklint.frontend.table.planner.aggregates import (
     without_constant_keys,
     without_results_of_keys,
 )
 from flinklint.frontend.table.planner.calcs import calc, emptied, filtered, is_empty, unaliased
+from flinklint.frontend.table.planner.empty_inputs import join_of_nothing, total_of_nothing
 from flinklint.frontend.table.planner.keys import constants
 from flinklint.frontend.table.planner.over_windows import has_over, ranked, with_over_windows
 from flinklint.frontend.table.planner.settings import Settings
@@ -52,14 +52,20 @@ _FOR_DATABASES = frozenset(
 
 
 class Pushdown:
-    """`block` gives a shared part as it was optimised, or None for one that is not shared."""
+    """`block` gives a shared part as it was optimised, or None for one that is not shared.
+
+    `normalized_once` are the digests of the tables whose readers share a ChangelogNormalize.
+    """
 
     def __init__(
-        self, query: Relation, settings: Settings, block: Callable[[Block], Relation | None]
+        self,
+        settings: Settings,
+        block: Callable[[Block], Relation | None],
+        normalized_once: Collection[Hashable],
     ) -> None:
         self.settings = settings
         self.block = block
-        self.normalized = Counter(p.table.digest for p in query.tree() if isinstance(p, Normalize))
+        self.normalized_once = normalized_once
 
     def push(self, relation: Relation, conditions: Scalars = ()) -> Relation:
         """The rows of `relation` that meet `conditions`."""
@@ -83,6 +89,8 @@ class Pushdown:
                 return self._through_normalize(relation, conditions)
             case Aggregate() if relation.keys and (relation.is_plain or relation.order):
                 return self._through_aggregate(relation, conditions)
+            case Aggregate() if not relation.keys and relation.is_plain:
+                return filtered(self._total(relation), conditions)
             case Correlate():
                 return self._through_correlate(relation, conditions)
             case Over():
@@ -145,26 +153,21 @@ class Pushdown:
         placed = join_predicates.place(join, conditions)
         left = self.push(join.inputs[0], placed.left)
         right = self.push(join.inputs[1], placed.right)
+        if placed.kind is JoinKind.LEFT and placed.on == (FALSE,):
+            right = emptied(right)
         on = join_predicates.reduced(placed.on, left, right)
         join = replace(join, inputs=[left, right], kind=placed.kind, conditions=on)
         if join.method is JoinMethod.TEMPORAL:
             join = replace(join, inputs=[left, _versions(right)])
-        if join.kind.is_filter and _is_inner_join(left):
-            cause = "Flink decides by estimated cost whether this subquery runs before the join."
-            self.settings.doubt(cause, join.origin)
-        if (is_empty(left) and not join.kind.pads(0)) or (
-            (is_empty(right) or on == (FALSE,))
-            and join.kind in (JoinKind.INNER, JoinKind.RIGHT, JoinKind.SEMI)
-        ):
-            return emptied(join)
-        return filtered(join_predicates.with_computed_keys(join), placed.above)
+        close_calls.check_join(join, placed.on, self.settings)
+        result = join_of_nothing(join, self.settings) or join_predicates.with_computed_keys(join)
+        return filtered(result, placed.above)
 
     def _through_normalize(self, node: Normalize, conditions: Scalars) -> Relation:
         settings = self.settings
         if node.table.gives is not Changes.UPSERTS and not settings.get(options.DUPLICATE_CHANGES):
             return self.push(node.input, conditions)
-        read_twice = self.normalized[node.table.digest] > 1
-        if read_twice and settings.version.has(versions.NORMALIZE_REUSED):
+        if node.table.digest in self.normalized_once:
             return filtered(replace(node, inputs=[self.push(node.input)], detail=TRUE), conditions)
         on_keys, others = _split_by(conditions, positions(*node.keys))
         node = replace(node, inputs=[self.push(node.input, on_keys)])
@@ -173,6 +176,7 @@ class Pushdown:
         return filtered(node, others)
 
     def _through_aggregate(self, aggregate: Aggregate, conditions: Scalars) -> Relation:
+        close_calls.check_grouping(aggregate, conditions, self.settings)
         extremes = self.settings.version.has(versions.EXTREMES_OF_KEYS_DROPPED)
         if simpler := without_results_of_keys(aggregate, extremes):
             return self.push(simpler, conditions)
@@ -181,6 +185,10 @@ class Pushdown:
         if is_empty(source):
             return emptied(aggregate)
         return filtered(without_constant_keys(replace(aggregate, inputs=[source])), others)
+
+    def _total(self, aggregate: Aggregate) -> Relation:
+        aggregate = replace(aggregate, inputs=[self.push(aggregate.input)])
+        return total_of_nothing(aggregate, self.settings) or aggregate
 
     def _sorted(self, sort: Sort) -> Relation:
         source = self.push(sort.input)
@@ -201,11 +209,6 @@ def _split_by(conditions: Scalars, columns: Collection[int]) -> tuple[Scalars, S
 
 def _suits_database(condition: Scalar) -> bool:
     return all(part.name in _FOR_DATABASES for part in walk(condition) if isinstance(part, Call))
-
-
-def _is_inner_join(relation: Relation) -> bool:
-    join = relation.input if isinstance(relation, Calc) else relation
-    return isinstance(join, Join) and join.kind is JoinKind.INNER and not join.as_of
 
 
 def _versions(table: Relation) -> Relation:

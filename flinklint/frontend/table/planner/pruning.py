@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from flinklint.frontend.table.connectors import Ability
 from flinklint.frontend.table.join_conditions import key_pairs
+from flinklint.frontend.table.planner import close_calls
 from flinklint.frontend.table.planner.aggregates import (
     only_keeps_left,
     without_needless_input,
@@ -53,6 +54,7 @@ class Pruned(NamedTuple):
 
 class Pruning:
     def __init__(self, settings: Settings) -> None:
+        self.settings = settings
         self.drops_joins = settings.version.has(versions.UNREAD_JOINS_DROPPED)
         self.narrows_normalize = settings.version.has(versions.PROJECTION_PASSES_NORMALIZE)
 
@@ -160,7 +162,8 @@ class Pruning:
         if len(kept) < len(aggregate.calls):
             calls = tuple(aggregate.calls[at - first] for at in kept)
             labels = [aggregate.labels[at - first] for at in kept]
-            aggregate = replace(aggregate, calls=calls, labels=labels)
+            whole, aggregate = aggregate, replace(aggregate, calls=calls, labels=labels)
+            close_calls.check_narrowed(whole, aggregate, self.settings)
             read = aggregate.reads if isinstance(aggregate.input, Calc) else read
         aggregate = without_needless_input(aggregate, self.drops_joins)
         result = without_needless_step(aggregate.over(*self._exactly(aggregate.input, read)))
@@ -181,7 +184,7 @@ def _can_narrow(source: Relation) -> bool:
 def _sorted_first(sort: Sort) -> Relation:
     """A projection under a sort moves above it, and a bare LIMIT is handed to the source."""
     source = sort.input
-    if isinstance(source, Calc) and not (source.conditions or isinstance(source.input, Sort)):
+    if isinstance(source, Calc) and not source.conditions:
         order = inline(sort.order, dict(enumerate(source.projections)))
         if all(isinstance((operands_of(key, "DESC") or [key])[0], Ref) for key in order):
             inner = _sorted_first(replace(sort, inputs=source.inputs, order=order))

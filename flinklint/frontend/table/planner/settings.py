@@ -38,7 +38,8 @@ class Settings:
         return self.configuration.get(option).value
 
     def doubt(self, cause: str, origin: Origin) -> None:
-        self.gaps.append(Gap(cause, origin, CAPTURE))
+        if (gap := Gap(cause, origin, CAPTURE)) not in self.gaps:
+            self.gaps.append(gap)
 
     def refuse(self, error: JobRejected) -> None:
         """Flink refuses the job, unless one of the doubts so far has led the plan astray."""

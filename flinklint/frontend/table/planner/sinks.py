@@ -1,5 +1,7 @@
 """What the planner decides about a sink: whether it takes the query, and what comes before it."""
 
+from dataclasses import replace
+
 from flinklint.frontend.table import options
 from flinklint.frontend.table.columns import Time
 from flinklint.frontend.table.connectors import Changes, Writer
@@ -10,7 +12,7 @@ from flinklint.frontend.table.planner.keys import has_upsert_key_in, upsert_keys
 from flinklint.frontend.table.planner.physical import PhysicalPlanner
 from flinklint.frontend.table.planner.settings import Settings
 from flinklint.frontend.table.relations import Calc, Relation
-from flinklint.frontend.table.scalars import operands_of
+from flinklint.frontend.table.scalars import NULL, operands_of
 from flinklint.generator import versions
 from flinklint.generator.rejection import JobRejected
 
@@ -22,7 +24,7 @@ def plan_sink(insert: Insert, planner: PhysicalPlanner) -> Sink:
         _check_takes_updates(insert, settings)
     key = insert.positions_of(table.schema.primary_key)
     strict = settings.version.has(versions.STRICT_UPSERT_KEYS)
-    keyed_alike = not key or has_upsert_key_in(query, key - _rounded(query) if strict else key)
+    keyed_alike = not key or has_upsert_key_in(_without_rounded(query) if strict else query, key)
     if key and updating and not insert.is_aligned:
         cause = f"Whether the query has the key of `{table.name}` depends on unknown columns."
         settings.doubt(cause, insert.origin)
@@ -43,11 +45,15 @@ def plan_sink(insert: Insert, planner: PhysicalPlanner) -> Sink:
     return sink
 
 
-def _rounded(query: Relation) -> set[int]:
-    """The columns that are cast to a floating-point type, where two keys may become one."""
-    projections = query.projections if isinstance(query, Calc) else ()
-    casts = (at for at, projection in enumerate(projections) if operands_of(projection, "CAST"))
-    return {position for position in casts if query.columns[position].type in ("FLOAT", "DOUBLE")}
+def _without_rounded(query: Relation) -> Relation:
+    """A cast to a floating-point type carries no key, for two values may become one."""
+    if not isinstance(query, Calc):
+        return query
+    exact = tuple(
+        NULL if operands_of(value, "CAST") and column.type in ("FLOAT", "DOUBLE") else value
+        for value, column in zip(query.projections, query.columns, strict=True)
+    )
+    return replace(query, projections=exact)
 
 
 def _materializes(insert: Insert, updating: bool, keyed_alike: bool, settings: Settings) -> bool:

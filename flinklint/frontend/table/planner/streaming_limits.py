@@ -27,6 +27,9 @@ def check_streaming_query(query: Relation, settings: Settings) -> None:
             _check_duplicates(part, settings)
         elif isinstance(part, Sort) and part.detail == NULL:
             _check_sort(part, settings)
+        elif isinstance(part, WindowFunction) and _is_unknown_function(part, settings):
+            reason = f"Flink {settings.version} has no SESSION window function."
+            raise JobRejected(reason, part.origin, "Use `GROUP BY SESSION(...)`.")
         elif _lacks_time(part, settings):
             cause = "Flink needs a time attribute here, and flinklint finds none."
             settings.doubt(cause, part.origin)
@@ -51,6 +54,11 @@ def _check_sort(sort: Sort, settings: Settings) -> None:
         reason = "A stream can be sorted only by a time attribute, in ascending order."
         remedy = "Add a LIMIT, sort by the column that has the watermark, or run in batch mode."
         settings.refuse(JobRejected(reason, sort.origin, remedy))
+
+
+def _is_unknown_function(window: WindowFunction, settings: Settings) -> bool:
+    is_session = bool(operands_of(window.detail, "SESSION"))
+    return is_session and not settings.version.has(versions.SESSION_FUNCTION)
 
 
 def _lacks_time(step: Relation, settings: Settings) -> bool:

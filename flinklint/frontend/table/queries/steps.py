@@ -152,7 +152,9 @@ def distinct(source: Relation, origin: Origin) -> Relation:
     return Aggregate(origin, [source], source.all)
 
 
-def correlate(source: Relation, function: Scalar, names: Sequence[str], origin: Origin) -> Relation:
+def correlate(
+    source: Relation, function: Scalar, names: Sequence[str], origin: Origin
+) -> Correlate:
     """`names` are those that the query gives to the function's columns."""
     declared = function.function.fields if isinstance(function, Call) and function.function else ()
     labels = [*names, *declared[len(names) :]] or [REST.name]

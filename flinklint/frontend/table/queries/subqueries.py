@@ -10,7 +10,15 @@ from flinklint.frontend.table.columns import column_of
 from flinklint.frontend.table.conditions import conjuncts
 from flinklint.frontend.table.join_conditions import JoinKind
 from flinklint.frontend.table.queries.steps import with_narrow_input
-from flinklint.frontend.table.relations import Aggregate, Calc, Correlate, Join, Relation, Stage
+from flinklint.frontend.table.relations import (
+    Aggregate,
+    Block,
+    Calc,
+    Correlate,
+    Join,
+    Relation,
+    Stage,
+)
 from flinklint.frontend.table.scalars import (
     TRUE,
     Call,
@@ -48,11 +56,11 @@ def where(source: Relation, condition: Scalar, origin: Origin) -> Relation:
 
 
 def _filtered_by(source: Relation, query: Relation, tested: Scalars, kind: JoinKind) -> Relation:
-    query, correlation = _decorrelated(query)
+    query, correlation = _decorrelated(_unshared(query))
     if not (tested or correlation):
         counted = Aggregate(query.origin, [query], calls=(Call("COUNT"),), labels=["rows"])
         return Join(query.origin, [source, counted], kind, (Ref(len(source.columns)),))
-    if any(_unnests(part) for side in (source, query) for part in side.tree()):
+    if any(_correlates(part) for side in (source, query) for part in side.tree()):
         return _joined_with_distinct(source, query, tested, correlation, kind)
     width = len(source.columns)
     conditions = list(_joining(correlation, width))
@@ -65,14 +73,23 @@ def _filtered_by(source: Relation, query: Relation, tested: Scalars, kind: JoinK
     return Join(query.origin, [source, query], kind, tuple(conditions))
 
 
-def _unnests(relation: Relation) -> bool:
+def _unshared(query: Relation) -> Relation:
+    """Flink does not look into subqueries for the parts that inserts have in common."""
+    if isinstance(query, Block):
+        return _unshared(query.input)
+    return replace(query, inputs=[_unshared(source) for source in query.inputs])
+
+
+def _correlates(relation: Relation) -> bool:
+    if isinstance(relation, Join):
+        return bool(relation.as_of)
     return isinstance(relation, Correlate) and bool(operands_of(relation.calls[0], "UNNEST"))
 
 
 def _joined_with_distinct(
     source: Relation, query: Relation, tested: Scalars, correlation: Scalars, kind: JoinKind
 ) -> Relation:
-    """Beside an UNNEST, the planner makes no semi-join, but joins with the distinct values."""
+    """Beside UNNEST or FOR SYSTEM_TIME, the planner joins with the distinct values instead."""
     origin, joined = query.origin, source
     if kind is JoinKind.ANTI and tested:  # NOT IN counts the rows, and those that are NULL
         counted = Aggregate(origin, [query], calls=(call("COUNT", Ref(0)),), labels=["rows"])
@@ -95,7 +112,7 @@ def with_scalar_queries(source: Relation, scalars: Scalars) -> tuple[Relation, S
         match part:
             case Call("SCALAR_QUERY", (Literal(Relation() as query),)):
                 columns[part] = Ref(len(source.columns))
-                query, correlation = _decorrelated(_single_value(query))
+                query, correlation = _decorrelated(_single_value(_unshared(query)))
                 conditions = _joining(correlation, len(source.columns)) or (TRUE,)
                 source = Join(query.origin, [source, query], JoinKind.LEFT, conditions)
     scalars = tuple(rewrite(scalar, columns.get) for scalar in scalars) if columns else scalars

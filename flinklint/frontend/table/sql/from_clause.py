@@ -1,6 +1,7 @@
 """A FROM clause becomes a relation, and a scope with the names of its columns."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from sqlglot import exp
@@ -134,6 +135,7 @@ class FromReader:
         function = self.queries.catalog.call(form.token.text, arguments)
         origin = self.text.origin(form.token, form.token.text)
         relation = steps.correlate(left.relation, function, source.columns, origin)
+        relation = replace(relation, in_sql=True)
         added = _rows(relation, source.alias).columns[len(left.relation.columns) :]
         return Rows(relation, [*left.columns, *added])
 
@@ -142,6 +144,9 @@ class FromReader:
         if kind not in _WINDOWS or form.table is None:
             cause = f"The plan of the table function `{form.token.text}` is not predicted."
             raise Unplannable(cause, origin)
+        if isinstance(inner := form.table.form, Nested) and _is_set_operation(inner.query):
+            cause = "Flink drops all but the first branch of a UNION that is written in this place."
+            raise Unplannable(cause, origin, "Make it a view, and pass `TABLE` with its name.")
         rows = self._source(form.table)
         arguments = self._resolved(form.arguments, rows.columns)
         time = tuple(part for each in arguments for part in operands_of(each, "DESCRIPTOR"))
@@ -161,6 +166,10 @@ class FromReader:
         labels = [measure.alias for measure in form.measures]
         detail, origin = Literal((form.pattern, measures)), self.text.origin(form.token)
         return steps.stage(Match, origin, rows.relation, keys, order, calls, labels, detail)
+
+
+def _is_set_operation(query: exp.Expr) -> bool:
+    return isinstance(query.unnest(), exp.SetOperation)
 
 
 def _is_match_time(measure: Scalar) -> bool:

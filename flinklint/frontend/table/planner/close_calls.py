@@ -1,0 +1,78 @@
+"""Doubts about shapes whose plan depends on estimated cost, or on the order of Flink's rules."""
+
+from flinklint.frontend.table.conditions import pinned
+from flinklint.frontend.table.join_conditions import JoinKind, equalities, key_pairs
+from flinklint.frontend.table.planner.keys import is_unique
+from flinklint.frontend.table.planner.settings import Settings
+from flinklint.frontend.table.relations import Aggregate, Calc, Correlate, Join, Relation
+from flinklint.frontend.table.scalars import Scalars, call, positions
+from flinklint.generator import versions
+
+_BY_COST = "Flink decides by estimated cost whether"
+
+
+def check_join(join: Join, written: Scalars, settings: Settings) -> None:
+    """`written` are its conditions before constant keys were taken out."""
+    if join.kind.is_filter and _inner_join(join.input):
+        settings.doubt(f"{_BY_COST} this subquery runs before the join.", join.origin)
+    keyless = equalities(written, join.split) and not equalities(join.conditions, join.split)
+    if keyless and any(isinstance(part, Aggregate) for part in join.tree()):
+        cause = "A filter makes the key of this join a constant, which Flink may not notice."
+        settings.doubt(cause, join.origin)
+
+
+def check_grouping(aggregate: Aggregate, filters: Scalars, settings: Settings) -> None:
+    """`filters` apply to the aggregate's result."""
+    if _has_keyed_sessions(aggregate) and any(at < len(aggregate.keys) for at in pinned(filters)):
+        cause = "A filter makes a key of these sessions a constant, so Flink may take two steps."
+        settings.doubt(cause, aggregate.origin)
+    averages_key = any(call("AVG", key) in aggregate.calls for key in aggregate.keys)
+    if averages_key and is_unique(aggregate.input, positions(*aggregate.keys)):
+        settings.doubt(f"{_BY_COST} these groups of one row are aggregated.", aggregate.origin)
+
+
+def check_narrowed(whole: Aggregate, narrowed: Aggregate, settings: Settings) -> None:
+    """`narrowed` has only the calls that are read."""
+    if _has_keyed_sessions(whole) and len(narrowed.reads) < len(whole.reads):
+        cause = "Some results of these sessions are never read, so Flink may take two steps."
+        settings.doubt(cause, whole.origin)
+
+
+def check_distincts(query: Relation, settings: Settings) -> None:
+    """`query` is optimised."""
+    drops_joins = settings.version.has(versions.UNREAD_JOINS_DROPPED)
+    for step in query.tree():
+        if not (isinstance(step, Aggregate) and step.is_distinct):
+            continue
+        if (join := _inner_join(step.input)) and _has_side_of_keys_alone(join):
+            settings.doubt(f"{_BY_COST} this DISTINCT runs before the join.", step.origin)
+        for part in filter(_ignores_lateral_join, step.tree() if drops_joins else ()):
+            cause = "Nothing reads what this lateral join adds, and Flink may drop it."
+            settings.doubt(cause, part.input.origin)
+
+
+def _has_keyed_sessions(aggregate: Aggregate) -> bool:
+    return bool(aggregate.window and aggregate.window.session_keys)
+
+
+def _inner_join(relation: Relation) -> Join | None:
+    """The relation, or what is under its Calc, if that is a plain inner join."""
+    join = relation.input if isinstance(relation, Calc) else relation
+    if isinstance(join, Join) and join.kind is JoinKind.INNER and not join.as_of:
+        return join
+    return None
+
+
+def _has_side_of_keys_alone(join: Join) -> bool:
+    pairs = key_pairs(join.conditions, join.split)
+    return any(
+        len(side.columns) == len(pairs) and is_unique(side, range(len(pairs)))
+        for side in join.inputs
+    )
+
+
+def _ignores_lateral_join(part: Relation) -> bool:
+    if not (isinstance(part, Calc) and isinstance(part.input, Correlate)):
+        return False
+    width = len(part.input.input.columns)
+    return all(at < width for at in positions(*part.projections, *part.conditions))
