@@ -149,10 +149,9 @@ sql("CREATE TABLE keyed (id BIGINT PRIMARY KEY NOT ENFORCED, x INT) WITH ('conne
             "may run it twice",
         ),
         ("SELECT DISTINCT id, page FROM clicks CROSS JOIN UNNEST(ARRAY[id]) AS t(n)", "may drop"),
-        (
-            f"SELECT a.* FROM ({COUNTED.format('')}) a JOIN clicks b ON a.id = b.id WHERE b.id = 5",
-            "key of this join a constant",
-        ),
+        ("SELECT a.* FROM clicks a JOIN timed b ON a.id = b.id WHERE b.id = 5", "a constant"),
+        ("SELECT id, 'a' FROM (SELECT * FROM clicks ORDER BY id LIMIT 9) LIMIT 5", "two limits"),
+        (f"{COUNTED.format('')} INTERSECT SELECT * FROM clicks", "distinct already"),
         (
             "SELECT * FROM (SELECT COUNT(*), page FROM TABLE(SESSION(TABLE timed PARTITION BY "
             "page, DESCRIPTOR(pt), INTERVAL '1' HOUR)) GROUP BY page, window_start, window_end) "

@@ -45,6 +45,7 @@ _SYNONYMS = {
 }
 _NUMBERS = ("TINYINT", "SMALLINT", "INT", "BIGINT", "DECIMAL", "FLOAT", "DOUBLE")
 _CHARACTERS = ("CHAR", "VARCHAR", "STRING")
+_TIMESTAMPS = ("TIMESTAMP", "TIMESTAMP_LTZ")
 _LIKE_OPERAND = frozenset({"SUM", "SUM0", "AVG", "MIN", "MAX", "FIRST_VALUE", "LAST_VALUE"})
 NULL_FOR_NULL = frozenset(
     {"=", "<>", "<", "<=", ">", ">=", "IN", "LIKE", "CAST", "+", "-", "*", "/", "ABS"}
@@ -56,6 +57,13 @@ _COUNTS = frozenset({"COUNT", "ROW_NUMBER", "RANK", "DENSE_RANK"})
 
 def is_open(columns: Sequence[Column]) -> bool:
     return any(column.name == REST.name for column in columns)
+
+
+def united(columns: Sequence[Column]) -> Column:
+    """One column of a union. It is a time attribute only if it is the same one in every branch."""
+    alike = len({(column.time, column.bound) for column in columns}) == 1
+    first = columns[0] if alike else columns[0].materialized()
+    return first._replace(nullable=any(column.nullable for column in columns))
 
 
 def type_name(text: str) -> str | None:
@@ -81,10 +89,7 @@ def widens(source: str | None, target: str | None) -> bool:
     old, new = (name.partition("(")[0] for name in (source, target))
     if old in _NUMBERS and new in _NUMBERS:
         return _NUMBERS.index(old) <= _NUMBERS.index(new) or new == "DECIMAL"
-    return old == new or any({old, new} <= kin for kin in ({*_CHARACTERS}, _TIMESTAMPS))
-
-
-_TIMESTAMPS = {"TIMESTAMP", "TIMESTAMP_LTZ"}
+    return old == new or any(old in kin and new in kin for kin in (_CHARACTERS, _TIMESTAMPS))
 
 
 def column_of(scalar: Scalar, name: str, inputs: Sequence[Column]) -> Column:

@@ -134,6 +134,11 @@ def inline(scalars: Iterable[Scalar], columns: Mapping[int, Scalar]) -> Scalars:
     return inlined
 
 
+def numbered(kept: Iterable[int], first: int = 0) -> dict[int, int]:
+    """Where each of the `kept` columns is, once they stand side by side from `first` on."""
+    return {old: new for new, old in enumerate(kept, first)}
+
+
 def moved(scalars: Iterable[Scalar], places: Mapping[int, int]) -> Scalars:
     return inline(scalars, {old: Ref(new) for old, new in places.items()})
 

@@ -16,6 +16,12 @@ from flinklint.provenance.unknown import Unknown
 
 Options: TypeAlias = Mapping[str, Setting[str | Unknown]]
 
+_DECISIVE = (
+    *("connector", "format", "value.format", "auto-compaction"),
+    "sink.shuffle-by-partition.enable",
+)
+SHAPING_OPTIONS = (*_DECISIVE, "scan.parallelism", "sink.parallelism")
+
 
 class Field(NamedTuple):
     """A declared column. `expression` computes it from the others, by name."""
@@ -132,10 +138,3 @@ class TableDefinition:
             origin = self.options["connector"].origin if "connector" in self.options else None
             cause = f"flinklint has no facts about the connector of the table `{self.name}`, "
             yield Gap(cause + "and shows it as one operator.", origin or self.origin, CAPTURE)
-
-
-_DECISIVE = (
-    *("connector", "format", "value.format", "auto-compaction"),
-    "sink.shuffle-by-partition.enable",
-)
-SHAPING_OPTIONS = (*_DECISIVE, "scan.parallelism", "sink.parallelism")

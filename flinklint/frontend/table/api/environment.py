@@ -122,8 +122,11 @@ class TableEnvironment(ApiObject):
 
     drop_temporary_table = drop_table
 
+    def _define_function(self, path: object, function: Function) -> None:
+        self._session.catalog.functions[self._path(path)[-1].upper()] = function
+
     def create_temporary_function(self, path: object, function: object) -> None:
-        self._session.catalog.functions[self._path(path)[-1].upper()] = function_of(function)
+        self._define_function(path, function_of(function))
 
     def create_temporary_system_function(self, name: object, function: object) -> None:
         self.create_temporary_function(name, function)
@@ -133,8 +136,7 @@ class TableEnvironment(ApiObject):
     def create_java_function(
         self, path: object, function_class_name: object, ignore_if_exists: object = None
     ) -> None:
-        function = Function(FunctionKind.UNSEEN, python=False)
-        self._session.catalog.functions[self._path(path)[-1].upper()] = function
+        self._define_function(path, Function(FunctionKind.UNSEEN, python=False))
 
     def create_java_temporary_system_function(
         self, name: object, function_class_name: object

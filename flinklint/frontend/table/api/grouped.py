@@ -9,8 +9,9 @@ from flinklint.frontend.table.api.resolution import flattened
 from flinklint.frontend.table.api.windows import GroupWindow, OverWindow
 from flinklint.frontend.table.queries import steps
 from flinklint.frontend.table.queries.selection import GROUP_WINDOWS, Grouping, Item, select
-from flinklint.frontend.table.relations import Relation, TableAggregate
+from flinklint.frontend.table.relations import Relation
 from flinklint.frontend.table.scalars import operands_of
+from flinklint.frontend.table.stages import TableAggregate
 from flinklint.frontend.table.unplannable import Unplannable
 from flinklint.interpreter.host import driver
 from flinklint.provenance.origin import Origin

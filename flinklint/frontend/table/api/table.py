@@ -16,15 +16,10 @@ from flinklint.frontend.table.join_conditions import JoinKind
 from flinklint.frontend.table.queries import steps
 from flinklint.frontend.table.queries.selection import Item, select
 from flinklint.frontend.table.queries.subqueries import where
-from flinklint.frontend.table.relations import (
-    Calc,
-    Join,
-    Relation,
-    Sort,
-    Unreadable,
-)
+from flinklint.frontend.table.relations import Calc, Join, Relation, Unreadable
 from flinklint.frontend.table.scalars import NULL, Call, Scalar, call
 from flinklint.frontend.table.session import collected
+from flinklint.frontend.table.stages import Sort
 from flinklint.frontend.table.unplannable import CAPTURE, Unplannable, within_depth
 from flinklint.interpreter.host import ABSENT, driver
 from flinklint.job import Gap

@@ -6,7 +6,7 @@ from flinklint.frontend.table.join_conditions import JoinMethod, key_pairs
 from flinklint.frontend.table.planner.calcs import calc, narrowed
 from flinklint.frontend.table.planner.keys import is_unique
 from flinklint.frontend.table.queries.steps import distinct, one_row
-from flinklint.frontend.table.relations import Aggregate, Join, Relation
+from flinklint.frontend.table.relations import Join, Relation
 from flinklint.frontend.table.scalars import (
     Call,
     Literal,
@@ -19,6 +19,7 @@ from flinklint.frontend.table.scalars import (
     refs,
     shifted,
 )
+from flinklint.frontend.table.stages import Aggregate
 
 
 def of_single_rows(aggregate: Aggregate) -> Scalars | None:

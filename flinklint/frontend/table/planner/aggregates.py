@@ -11,7 +11,7 @@ from flinklint.frontend.table.planner.aggregate_pushdown import (
 )
 from flinklint.frontend.table.planner.calcs import calc, projected, unaliased
 from flinklint.frontend.table.planner.keys import is_unique
-from flinklint.frontend.table.relations import Aggregate, Calc, Join, Relation, Union
+from flinklint.frontend.table.relations import Calc, Join, Relation, Union
 from flinklint.frontend.table.scalars import (
     NULL,
     Literal,
@@ -22,6 +22,7 @@ from flinklint.frontend.table.scalars import (
     positions,
     refs,
 )
+from flinklint.frontend.table.stages import Aggregate
 
 _EXTREMES = ("MIN", "MAX", "FIRST_VALUE", "LAST_VALUE")
 

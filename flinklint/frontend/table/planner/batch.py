@@ -3,21 +3,19 @@
 from flinklint.frontend.table.join_conditions import key_pairs
 from flinklint.frontend.table.planner.exec_nodes import Exchange, ExecNode, TableSourceScan
 from flinklint.frontend.table.planner.physical import PhysicalPlanner
-from flinklint.frontend.table.relations import (
+from flinklint.frontend.table.relations import Join, Relation, Scan
+from flinklint.frontend.table.scalars import NULL, calls_python, operands_of, walk
+from flinklint.frontend.table.stages import (
     Aggregate,
-    Join,
     Match,
     Normalize,
     Over,
     Rank,
-    Relation,
-    Scan,
     Sort,
     Stage,
     Watermark,
     WindowFunction,
 )
-from flinklint.frontend.table.scalars import NULL, calls_python, operands_of, walk
 from flinklint.generator.rejection import JobRejected
 
 _FIXED_WIDTH = ("TINYINT", "SMALLINT", "INT", "BIGINT", "FLOAT", "DOUBLE")

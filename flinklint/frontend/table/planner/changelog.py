@@ -7,20 +7,9 @@ from flinklint.frontend.table.join_conditions import JoinKind, JoinMethod, key_p
 from flinklint.frontend.table.planner.calcs import unaliased
 from flinklint.frontend.table.planner.keys import FIRST_ROW, has_upsert_key_in, upsert_keys
 from flinklint.frontend.table.planner.settings import Settings
-from flinklint.frontend.table.relations import (
-    Aggregate,
-    Calc,
-    Join,
-    Normalize,
-    Over,
-    Rank,
-    Relation,
-    Scan,
-    Sort,
-    Union,
-    Watermark,
-)
+from flinklint.frontend.table.relations import Calc, Join, Relation, Scan, Union
 from flinklint.frontend.table.scalars import NULL, Call, Ref, operands_of, positions
+from flinklint.frontend.table.stages import Aggregate, Normalize, Over, Rank, Sort, Watermark
 from flinklint.generator import versions
 from flinklint.generator.rejection import JobRejected
 

@@ -4,8 +4,9 @@ from flinklint.frontend.table.conditions import pinned
 from flinklint.frontend.table.join_conditions import JoinKind, equalities, key_pairs
 from flinklint.frontend.table.planner.keys import is_unique
 from flinklint.frontend.table.planner.settings import Settings
-from flinklint.frontend.table.relations import Aggregate, Calc, Correlate, Join, Relation
+from flinklint.frontend.table.relations import Calc, Join, Relation
 from flinklint.frontend.table.scalars import Scalars, call, positions
+from flinklint.frontend.table.stages import Aggregate, Correlate, Sort
 from flinklint.generator import versions
 
 _BY_COST = "Flink decides by estimated cost whether"
@@ -15,8 +16,7 @@ def check_join(join: Join, written: Scalars, settings: Settings) -> None:
     """`written` are its conditions before constant keys were taken out."""
     if join.kind.is_filter and _inner_join(join.input):
         settings.doubt(f"{_BY_COST} this subquery runs before the join.", join.origin)
-    keyless = equalities(written, join.split) and not equalities(join.conditions, join.split)
-    if keyless and any(isinstance(part, Aggregate) for part in join.tree()):
+    if equalities(written, join.split) and not equalities(join.conditions, join.split):
         cause = "A filter makes the key of this join a constant, which Flink may not notice."
         settings.doubt(cause, join.origin)
 
@@ -29,6 +29,10 @@ def check_grouping(aggregate: Aggregate, filters: Scalars, settings: Settings) -
     averages_key = any(call("AVG", key) in aggregate.calls for key in aggregate.keys)
     if averages_key and is_unique(aggregate.input, positions(*aggregate.keys)):
         settings.doubt(f"{_BY_COST} these groups of one row are aggregated.", aggregate.origin)
+    source = aggregate.input
+    if aggregate.is_distinct and isinstance(source, Join) and _casts_unique_rows(source):
+        cause = "These rows are distinct already, which Flink may not notice."
+        settings.doubt(cause, aggregate.origin)
 
 
 def check_narrowed(whole: Aggregate, narrowed: Aggregate, settings: Settings) -> None:
@@ -38,17 +42,29 @@ def check_narrowed(whole: Aggregate, narrowed: Aggregate, settings: Settings) ->
         settings.doubt(cause, whole.origin)
 
 
-def check_distincts(query: Relation, settings: Settings) -> None:
-    """`query` is optimised."""
-    drops_joins = settings.version.has(versions.UNREAD_JOINS_DROPPED)
+def check_optimized(query: Relation, settings: Settings) -> None:
     for step in query.tree():
-        if not (isinstance(step, Aggregate) and step.is_distinct):
-            continue
-        if (join := _inner_join(step.input)) and _has_side_of_keys_alone(join):
-            settings.doubt(f"{_BY_COST} this DISTINCT runs before the join.", step.origin)
-        for part in filter(_ignores_lateral_join, step.tree() if drops_joins else ()):
+        match step:
+            case Aggregate(is_distinct=True):
+                _check_distinct(step, settings)
+            case Sort(input=Calc(input=Sort(), conditions=())):
+                settings.doubt(f"{_BY_COST} these two limits share a task.", step.origin)
+
+
+def _check_distinct(distinct: Aggregate, settings: Settings) -> None:
+    if (join := _inner_join(distinct.input)) and _has_side_of_keys_alone(join):
+        settings.doubt(f"{_BY_COST} this DISTINCT runs before the join.", distinct.origin)
+    if settings.version.has(versions.UNREAD_JOINS_DROPPED):
+        for part in filter(_ignores_lateral_join, distinct.tree()):
             cause = "Nothing reads what this lateral join adds, and Flink may drop it."
             settings.doubt(cause, part.input.origin)
+
+
+def _casts_unique_rows(join: Join) -> bool:
+    """INTERSECT and EXCEPT cast a column that may hold nulls only on the other side."""
+    pairs = zip(*(side.columns for side in join.inputs), strict=False)
+    casts = any(other.nullable and not own.nullable for own, other in pairs)
+    return join.kind.is_filter and casts and is_unique(join, range(len(join.columns)))
 
 
 def _has_keyed_sessions(aggregate: Aggregate) -> bool:

@@ -3,8 +3,9 @@
 from flinklint.frontend.table.join_conditions import JoinKind
 from flinklint.frontend.table.planner.calcs import calc, emptied, is_empty
 from flinklint.frontend.table.planner.settings import Settings
-from flinklint.frontend.table.relations import Aggregate, Join, Relation, Values
+from flinklint.frontend.table.relations import Join, Relation, Values
 from flinklint.frontend.table.scalars import FALSE, NULL, Call
+from flinklint.frontend.table.stages import Aggregate
 from flinklint.generator import versions
 
 _KNOWN_OF_NO_ROWS = ("COUNT", "SUM", "SUM0", "AVG", "MIN", "MAX")

@@ -7,22 +7,7 @@ from typing import TypeAlias
 from flinklint.frontend.table.columns import widens
 from flinklint.frontend.table.conditions import pinned
 from flinklint.frontend.table.join_conditions import JoinKind, JoinMethod, key_pairs
-from flinklint.frontend.table.relations import (
-    Aggregate,
-    Block,
-    Calc,
-    Join,
-    Normalize,
-    Over,
-    Rank,
-    Relation,
-    Scan,
-    Sort,
-    TableAggregate,
-    Union,
-    Values,
-    Watermark,
-)
+from flinklint.frontend.table.relations import Block, Calc, Join, Relation, Scan, Union, Values
 from flinklint.frontend.table.scalars import (
     WINDOW_PROPERTIES,
     Call,
@@ -32,6 +17,15 @@ from flinklint.frontend.table.scalars import (
     Scalars,
     operands_of,
     positions,
+)
+from flinklint.frontend.table.stages import (
+    Aggregate,
+    Normalize,
+    Over,
+    Rank,
+    Sort,
+    TableAggregate,
+    Watermark,
 )
 
 Keys: TypeAlias = set[frozenset[int]]

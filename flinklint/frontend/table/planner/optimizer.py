@@ -7,7 +7,8 @@ from flinklint.frontend.table.planner import close_calls
 from flinklint.frontend.table.planner.predicates import Pushdown
 from flinklint.frontend.table.planner.pruning import Pruning
 from flinklint.frontend.table.planner.settings import Settings
-from flinklint.frontend.table.relations import Block, Calc, Normalize, Relation
+from flinklint.frontend.table.relations import Block, Calc, Relation
+from flinklint.frontend.table.stages import Normalize
 from flinklint.generator import versions
 
 
@@ -30,7 +31,7 @@ class Optimizer:
     def _rewritten(self, query: Relation, normalized_once: set[Hashable]) -> Relation:
         query = Pushdown(self.settings, self._block, normalized_once).push(query)
         query = self.pruning.whole(query)
-        close_calls.check_distincts(query, self.settings)
+        close_calls.check_optimized(query, self.settings)
         return query
 
     def _block(self, block: Block) -> Relation | None:

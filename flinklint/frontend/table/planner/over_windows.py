@@ -3,7 +3,7 @@
 from flinklint.frontend.table.conditions import comparison
 from flinklint.frontend.table.planner.calcs import filtered
 from flinklint.frontend.table.queries.steps import stage
-from flinklint.frontend.table.relations import Calc, Over, Rank, Relation
+from flinklint.frontend.table.relations import Calc, Relation
 from flinklint.frontend.table.scalars import (
     Call,
     Literal,
@@ -12,12 +12,14 @@ from flinklint.frontend.table.scalars import (
     Scalars,
     call,
     moved,
+    numbered,
     operands_of,
     positions,
     refs,
     rewrite,
     walk,
 )
+from flinklint.frontend.table.stages import Over, Rank
 from flinklint.generator.rejection import JobRejected
 
 _RANKINGS = (Call("ROW_NUMBER"), Call("RANK"), Call("DENSE_RANK"))
@@ -33,7 +35,7 @@ def with_over_windows(node: Calc, batch: bool) -> Calc:
     read, origin = sorted(positions(*node.projections)) or [0], node.origin
     names = node.input.names
     source: Relation = Calc(origin, node.inputs, refs(read), [names[at] for at in read])
-    values = moved(node.projections, {old: new for new, old in enumerate(read)})
+    values = moved(node.projections, numbered(read))
     windows: dict[Scalars, dict[Scalar, Scalar]] = {}
     for part in walk(*values):
         if operands := operands_of(part, "OVER"):

@@ -8,19 +8,9 @@ from flinklint.frontend.table.join_conditions import JoinMethod
 from flinklint.frontend.table.planner.exec_nodes import Exchange, ExecNode, TableSourceScan
 from flinklint.frontend.table.planner.reuse import Reuse
 from flinklint.frontend.table.planner.settings import Settings
-from flinklint.frontend.table.relations import (
-    Block,
-    Calc,
-    Correlate,
-    Join,
-    Normalize,
-    Relation,
-    Scan,
-    Stage,
-    Union,
-    Values,
-)
+from flinklint.frontend.table.relations import Block, Calc, Join, Relation, Scan, Union, Values
 from flinklint.frontend.table.scalars import Call, Ref, Scalar, Scalars, calls_python
+from flinklint.frontend.table.stages import Correlate, Normalize, Stage
 from flinklint.generator.partitioners import Partitioner
 
 

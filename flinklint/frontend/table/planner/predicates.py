@@ -17,20 +17,7 @@ from flinklint.frontend.table.planner.empty_inputs import join_of_nothing, total
 from flinklint.frontend.table.planner.keys import constants
 from flinklint.frontend.table.planner.over_windows import has_over, ranked, with_over_windows
 from flinklint.frontend.table.planner.settings import Settings
-from flinklint.frontend.table.relations import (
-    Aggregate,
-    Block,
-    Calc,
-    Correlate,
-    Join,
-    Normalize,
-    Over,
-    Relation,
-    Scan,
-    Sort,
-    Union,
-    Watermark,
-)
+from flinklint.frontend.table.relations import Block, Calc, Join, Relation, Scan, Union
 from flinklint.frontend.table.scalars import (
     FALSE,
     TRUE,
@@ -44,6 +31,7 @@ from flinklint.frontend.table.scalars import (
     positions,
     walk,
 )
+from flinklint.frontend.table.stages import Aggregate, Correlate, Normalize, Over, Sort, Watermark
 from flinklint.generator import versions
 
 _FOR_DATABASES = frozenset(

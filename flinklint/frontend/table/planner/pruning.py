@@ -1,6 +1,6 @@
 """Columns that nothing reads are dropped, and with them the steps that only made them."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,21 +15,7 @@ from flinklint.frontend.table.planner.aggregates import (
 from flinklint.frontend.table.planner.calcs import calc, narrowed, projected
 from flinklint.frontend.table.planner.keys import FIRST_ROW, is_unique, upsert_keys
 from flinklint.frontend.table.planner.settings import Settings
-from flinklint.frontend.table.relations import (
-    Aggregate,
-    Calc,
-    Join,
-    Normalize,
-    Rank,
-    Relation,
-    Scan,
-    Sort,
-    Stage,
-    TableAggregate,
-    Union,
-    Watermark,
-    WindowFunction,
-)
+from flinklint.frontend.table.relations import Calc, Join, Relation, Scan, Union
 from flinklint.frontend.table.scalars import (
     NULL,
     WINDOW_PROPERTIES,
@@ -38,9 +24,20 @@ from flinklint.frontend.table.scalars import (
     Ref,
     inline,
     moved,
+    numbered,
     operands_of,
     positions,
     refs,
+)
+from flinklint.frontend.table.stages import (
+    Aggregate,
+    Normalize,
+    Rank,
+    Sort,
+    Stage,
+    TableAggregate,
+    Watermark,
+    WindowFunction,
 )
 from flinklint.generator import versions
 
@@ -66,19 +63,19 @@ class Pruning:
         result, places = self._prune(relation, needed)
         if not needed:  # a row has at least one column
             return Pruned(projected(result, (Literal(0),), ["$f0"], result.origin), {})
-        return Pruned(narrowed(result, [places[at] for at in needed]), _numbered(needed))
+        return Pruned(narrowed(result, [places[at] for at in needed]), numbered(needed))
 
     def _prune(self, relation: Relation, needed: Collection[int]) -> Pruned:
         match relation:
             case Scan() if _can_narrow(relation):
                 kept = needed or [0]
                 read = tuple(relation.read[position] for position in kept)
-                return Pruned(replace(relation, read=read), _numbered(kept))
+                return Pruned(replace(relation, read=read), numbered(kept))
             case Calc():
                 return self._calc(relation, needed)
             case Union():
                 branches = [self._exactly(branch, needed).relation for branch in relation.inputs]
-                return Pruned(replace(relation, inputs=branches), _numbered(needed))
+                return Pruned(replace(relation, inputs=branches), numbered(needed))
             case Join():
                 return self._join(relation, needed)
             case Aggregate() if not isinstance(relation, TableAggregate):
@@ -95,7 +92,7 @@ class Pruning:
                 relation = _sorted_first(replace(relation, inputs=[self.whole(relation.input)]))
             case Stage():
                 relation = replace(relation, inputs=[self.whole(relation.input)])
-        return Pruned(relation, _numbered(range(len(relation.columns))))
+        return Pruned(relation, numbered(range(len(relation.columns))))
 
     def _calc(self, node: Calc, needed: Collection[int]) -> Pruned:
         projections = tuple(node.projections[position] for position in needed) or (Literal(0),)
@@ -108,7 +105,7 @@ class Pruning:
             result = calc(source, projections, labels, conditions, node.origin)
         else:
             result = projected(source, projections, labels, node.origin)
-        return Pruned(result, _numbered(needed))
+        return Pruned(result, numbered(needed))
 
     def _narrowed_stage(self, stage: Stage, needed: Collection[int]) -> Pruned:
         """For a step that gives its input's columns, and then its own."""
@@ -116,7 +113,7 @@ class Pruning:
         kept = sorted({position for position in needed if position < width}.union(stage.reads))
         source, places = self._exactly(stage.input, kept)
         added = range(width, len(stage.columns))
-        return Pruned(stage.over(source, places), _numbered([*kept, *added]))
+        return Pruned(stage.over(source, places), numbered([*kept, *added]))
 
     def _rank(self, rank: Rank, needed: Collection[int]) -> Pruned:
         """A Top-N is recognised late, so what it drops is dropped right before it."""
@@ -124,8 +121,8 @@ class Pruning:
         keys = (position for key in upsert_keys(source) for position in key)
         kept = sorted({*needed, *rank.reads, *keys} - {number}) or [0]
         labels = [source.names[position] for position in kept]
-        result = rank.over(calc(source, refs(kept), labels, (), rank.origin), _numbered(kept))
-        places = _numbered([*kept, number])
+        result = rank.over(calc(source, refs(kept), labels, (), rank.origin), numbered(kept))
+        places = numbered([*kept, number])
         if number in needed and rank.detail != FIRST_ROW:
             return Pruned(result, places)
         result = replace(result, calls=(), labels=())
@@ -167,11 +164,7 @@ class Pruning:
             read = aggregate.reads if isinstance(aggregate.input, Calc) else read
         aggregate = without_needless_input(aggregate, self.drops_joins)
         result = without_needless_step(aggregate.over(*self._exactly(aggregate.input, read)))
-        return Pruned(result, _numbered([*range(first), *kept]))
-
-
-def _numbered(kept: Iterable[int]) -> dict[int, int]:
-    return {old: new for new, old in enumerate(kept)}
+        return Pruned(result, numbered([*range(first), *kept]))
 
 
 def _can_narrow(source: Relation) -> bool:
@@ -184,7 +177,7 @@ def _can_narrow(source: Relation) -> bool:
 def _sorted_first(sort: Sort) -> Relation:
     """A projection under a sort moves above it, and a bare LIMIT is handed to the source."""
     source = sort.input
-    if isinstance(source, Calc) and not source.conditions:
+    if isinstance(source, Calc) and not (source.conditions or isinstance(source.input, Sort)):
         order = inline(sort.order, dict(enumerate(source.projections)))
         if all(isinstance((operands_of(key, "DESC") or [key])[0], Ref) for key in order):
             inner = _sorted_first(replace(sort, inputs=source.inputs, order=order))

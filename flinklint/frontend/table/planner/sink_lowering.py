@@ -4,12 +4,7 @@ from flinklint.frontend.table import options
 from flinklint.frontend.table.connectors import CONNECTORS, Connector, Writer
 from flinklint.frontend.table.planner.exec_nodes import Sink
 from flinklint.frontend.table.planner.settings import Settings
-from flinklint.frontend.table.planner.streams import (
-    Stream,
-    as_singleton,
-    declared_parallelism,
-    one,
-)
+from flinklint.frontend.table.planner.streams import Stream, as_singleton, declared_parallelism, one
 from flinklint.generator import versions
 from flinklint.generator.operators import ChainingStrategy, Trait
 from flinklint.generator.parallelism import Parallelism

@@ -13,24 +13,18 @@ from flinklint.frontend.table.planner.changelog import (
 from flinklint.frontend.table.planner.exec_nodes import ExecNode
 from flinklint.frontend.table.planner.physical import PhysicalPlanner, partition_of
 from flinklint.frontend.table.planner.streaming_aggregates import Aggregation
-from flinklint.frontend.table.relations import (
+from flinklint.frontend.table.relations import Join, Relation, Scan
+from flinklint.frontend.table.scalars import NULL, calls_python, operands_of
+from flinklint.frontend.table.stages import (
     Aggregate,
-    Join,
     Match,
     Normalize,
     Over,
     Rank,
-    Relation,
-    Scan,
     Sort,
     Stage,
     Watermark,
     WindowFunction,
-)
-from flinklint.frontend.table.scalars import (
-    NULL,
-    calls_python,
-    operands_of,
 )
 from flinklint.generator import versions
 

@@ -8,14 +8,7 @@ from flinklint.frontend.table.columns import Time
 from flinklint.frontend.table.planner.calcs import calc
 from flinklint.frontend.table.planner.exec_nodes import ExecNode
 from flinklint.frontend.table.planner.physical import partition_of
-from flinklint.frontend.table.relations import (
-    Aggregate,
-    Calc,
-    Relation,
-    Stage,
-    TableAggregate,
-    WindowFunction,
-)
+from flinklint.frontend.table.relations import Calc, Relation
 from flinklint.frontend.table.scalars import (
     WINDOW_PROPERTIES,
     Call,
@@ -25,6 +18,7 @@ from flinklint.frontend.table.scalars import (
     positions,
     walk,
 )
+from flinklint.frontend.table.stages import Aggregate, Stage, TableAggregate, WindowFunction
 
 if TYPE_CHECKING:
     from flinklint.frontend.table.planner.streaming import StreamingPlanner

@@ -5,18 +5,9 @@ from flinklint.frontend.table.connectors import Changes
 from flinklint.frontend.table.join_conditions import JoinMethod
 from flinklint.frontend.table.planner.changelog import refuse_updates, updates
 from flinklint.frontend.table.planner.settings import Settings
-from flinklint.frontend.table.relations import (
-    Aggregate,
-    Join,
-    Match,
-    Over,
-    Rank,
-    Relation,
-    Scan,
-    Sort,
-    WindowFunction,
-)
+from flinklint.frontend.table.relations import Join, Relation, Scan
 from flinklint.frontend.table.scalars import NULL, operands_of
+from flinklint.frontend.table.stages import Aggregate, Match, Over, Rank, Sort, WindowFunction
 from flinklint.generator import versions
 from flinklint.generator.rejection import JobRejected
 

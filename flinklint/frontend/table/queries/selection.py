@@ -9,7 +9,7 @@ from flinklint.frontend.table.queries.subqueries import (
     where,
     with_scalar_queries,
 )
-from flinklint.frontend.table.relations import Aggregate, Block, Calc, Relation
+from flinklint.frontend.table.relations import Block, Calc, Relation
 from flinklint.frontend.table.scalars import (
     NULL,
     Call,
@@ -23,6 +23,7 @@ from flinklint.frontend.table.scalars import (
     rewrite,
     walk,
 )
+from flinklint.frontend.table.stages import Aggregate
 from flinklint.frontend.table.unplannable import CAPTURE, Unplannable
 from flinklint.job import Gap
 from flinklint.provenance.origin import Origin

@@ -8,19 +8,7 @@ from flinklint.frontend.table.columns import REST, Column, column_of, is_open
 from flinklint.frontend.table.connectors import Changes
 from flinklint.frontend.table.join_conditions import JoinKind
 from flinklint.frontend.table.queries.scope import Scope
-from flinklint.frontend.table.relations import (
-    Aggregate,
-    Calc,
-    Correlate,
-    Join,
-    Normalize,
-    Relation,
-    Scan,
-    Stage,
-    Union,
-    Values,
-    Watermark,
-)
+from flinklint.frontend.table.relations import Calc, Join, Relation, Scan, Union, Values
 from flinklint.frontend.table.scalars import (
     NULL,
     Call,
@@ -30,9 +18,11 @@ from flinklint.frontend.table.scalars import (
     Scalar,
     Scalars,
     call,
+    numbered,
     positions,
     refs,
 )
+from flinklint.frontend.table.stages import Aggregate, Correlate, Normalize, Stage, Watermark
 from flinklint.frontend.table.tables import TableDefinition
 from flinklint.frontend.table.unplannable import Unplannable
 from flinklint.job import Gap
@@ -145,7 +135,7 @@ def with_narrow_input(step: S) -> S:
     source, read = step.input, step.reads
     values, labels = refs(read), [source.names[position] for position in read]
     narrow = Calc(step.origin, [source], values or (Literal(0),), labels or ["$f0"])
-    return step.over(narrow, {old: new for new, old in enumerate(read)})
+    return step.over(narrow, numbered(read))
 
 
 def distinct(source: Relation, origin: Origin) -> Relation:

@@ -10,15 +10,7 @@ from flinklint.frontend.table.columns import column_of
 from flinklint.frontend.table.conditions import conjuncts
 from flinklint.frontend.table.join_conditions import JoinKind
 from flinklint.frontend.table.queries.steps import with_narrow_input
-from flinklint.frontend.table.relations import (
-    Aggregate,
-    Block,
-    Calc,
-    Correlate,
-    Join,
-    Relation,
-    Stage,
-)
+from flinklint.frontend.table.relations import Block, Calc, Join, Relation
 from flinklint.frontend.table.scalars import (
     TRUE,
     Call,
@@ -28,6 +20,7 @@ from flinklint.frontend.table.scalars import (
     Scalars,
     call,
     moved,
+    numbered,
     operands_of,
     positions,
     refs,
@@ -35,6 +28,7 @@ from flinklint.frontend.table.scalars import (
     shifted,
     walk,
 )
+from flinklint.frontend.table.stages import Aggregate, Correlate, Stage
 from flinklint.frontend.table.unplannable import Unplannable
 from flinklint.provenance.origin import Origin
 
@@ -67,7 +61,9 @@ def _filtered_by(source: Relation, query: Relation, tested: Scalars, kind: JoinK
     for at, (value, column) in enumerate(zip(tested, query.columns, strict=False)):
         equal = call("=", value, Ref(width + at))
         # NOT IN must also see every NULL, so it has no key to partition by.
-        if kind is JoinKind.ANTI and (column.nullable or column_of(value, "", source.columns)[2]):
+        if kind is JoinKind.ANTI and (
+            column.nullable or column_of(value, "", source.columns).nullable
+        ):
             equal = call("OR", equal, call("IS_NULL", call("ROW", value, Ref(width + at))))
         conditions.append(equal)
     return Join(query.origin, [source, query], kind, tuple(conditions))
@@ -96,7 +92,7 @@ def _joined_with_distinct(
         joined = Join(origin, [source, counted], JoinKind.INNER)
     width, read = len(joined.columns), [*range(len(tested)), *positions(*correlation)]
     values = with_narrow_input(Aggregate(origin, [query], refs(dict.fromkeys(read))))
-    conditions = _joining(moved(correlation, _places(list(dict.fromkeys(read)), 0)), width)
+    conditions = _joining(moved(correlation, numbered(dict.fromkeys(read))), width)
     conditions += tuple(call("=", value, Ref(at)) for at, value in enumerate(tested, width))
     if kind is JoinKind.SEMI:
         return Join(origin, [joined, values], JoinKind.INNER, conditions)
@@ -166,7 +162,7 @@ def _decorrelated(query: Relation) -> tuple[Relation, Scalars]:
         needed = positions(*correlation)
         labels = [*query.labels, *(source.names[position] for position in needed)]
         result = Calc(query.origin, [source], query.projections + refs(needed), labels, own)
-        return result, moved(correlation, _places(needed, len(query.columns)))
+        return result, moved(correlation, numbered(needed, len(query.columns)))
     if isinstance(query, Aggregate) and query.is_plain and not query.keys:
         source, correlation = _decorrelated(query.input)
         if all(operands_of(condition, "=") for condition in correlation):
@@ -175,12 +171,8 @@ def _decorrelated(query: Relation) -> tuple[Relation, Scalars]:
             order = [*range(len(needed), len(grouped.columns)), *range(len(needed))]
             labels = [grouped.names[position] for position in order]
             result = Calc(query.origin, [grouped], refs(order), labels)
-            return result, moved(correlation, _places(needed, len(query.columns)))
+            return result, moved(correlation, numbered(needed, len(query.columns)))
     raise Unplannable("The plan of this correlated subquery is not predicted.", query.origin)
-
-
-def _places(needed: list[int], first: int) -> dict[int, int]:
-    return {old: new for new, old in enumerate(needed, first)}
 
 
 def _scalars(relation: Relation) -> Scalars:

@@ -10,14 +10,7 @@ from flinklint.frontend.table.join_conditions import JoinKind
 from flinklint.frontend.table.queries import steps
 from flinklint.frontend.table.queries.scope import Scope, Visible
 from flinklint.frontend.table.queries.subqueries import where
-from flinklint.frontend.table.relations import (
-    WINDOW_COLUMNS,
-    Calc,
-    Join,
-    Match,
-    Relation,
-    WindowFunction,
-)
+from flinklint.frontend.table.relations import Calc, Join, Relation
 from flinklint.frontend.table.scalars import (
     Call,
     Literal,
@@ -31,6 +24,7 @@ from flinklint.frontend.table.scalars import (
 )
 from flinklint.frontend.table.sql.expressions import ScalarReader
 from flinklint.frontend.table.sql.syntax import Joined, Named, Nested, Recognized, Source, TableCall
+from flinklint.frontend.table.stages import WINDOW_COLUMNS, Match, WindowFunction
 from flinklint.frontend.table.unplannable import Unplannable
 from flinklint.provenance.origin import Origin
 from flinklint.provenance.unknown import Unknown
@@ -115,7 +109,10 @@ class FromReader:
             common = [c.name for c in left.columns if c.name in (other.name for other in others)]
         columns = [*left.columns, *(c._replace(hidden=c.name in common) for c in others)]
         conditions = self._resolved(on, columns) + tuple(
-            call("=", *(self._resolved([exp.column(name)], side)[0] for side in (left[1], others)))
+            call(
+                "=",
+                *(self._resolved([exp.column(name)], side)[0] for side in (left.columns, others)),
+            )
             for name in common
         )
         self._require_known(conditions)

@@ -12,7 +12,7 @@ from flinklint.frontend.table.queries import steps
 from flinklint.frontend.table.queries.scope import Scope
 from flinklint.frontend.table.queries.selection import Grouping, Item, select
 from flinklint.frontend.table.queries.subqueries import where
-from flinklint.frontend.table.relations import Calc, Relation, Sort
+from flinklint.frontend.table.relations import Calc, Relation
 from flinklint.frontend.table.scalars import (
     NULL,
     Call,
@@ -28,6 +28,7 @@ from flinklint.frontend.table.scalars import (
 from flinklint.frontend.table.sql.expressions import ScalarReader
 from flinklint.frontend.table.sql.from_clause import FromReader
 from flinklint.frontend.table.sql.text import SqlText
+from flinklint.frontend.table.stages import Sort
 from flinklint.frontend.table.unplannable import SUPPLY, Unplannable
 from flinklint.job import Gap
 from flinklint.provenance.origin import Origin
