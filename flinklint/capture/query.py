@@ -1,4 +1,4 @@
-"""Turning the annotations of a TypedDict into a query that the JVM answers in that very shape.
+"""Turning the annotations of a TypedDict into a query that the recorder answers in that very shape.
 
 A field is annotated with a path: steps from one Java object to the next, separated by spaces.
 

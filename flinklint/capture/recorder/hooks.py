@@ -12,7 +12,7 @@ from pyflink.datastream import StreamExecutionEnvironment
 from pyflink.datastream.data_stream import DataStream, DataStreamSink
 from pyflink.table import TableEnvironment
 
-from .jvm import Java
+from .reflection import Java
 
 Function = Callable[..., object]
 

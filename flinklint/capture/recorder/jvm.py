@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import contextlib
 import functools
-import json
 import logging
 import os
-from pathlib import Path
-from typing import Any, Callable
+from typing import Callable
 
 from py4j import java_gateway as py4j
 from pyflink import java_gateway
@@ -16,9 +14,8 @@ from pyflink.util.java_utils import add_jars_to_context_class_loader
 from pyflink.version import __version__
 
 from .java_modules import OPEN_MODULES
-
-# Whatever Py4J hands over from the JVM.
-Java = Any
+from .probe import Probe
+from .reflection import Java
 
 
 class JavaUnavailable(BaseException):
@@ -26,12 +23,12 @@ class JavaUnavailable(BaseException):
 
 
 class Jvm:
-    """Compiles Probe.java into the JVM as soon as PyFlink starts one.
+    """Sets up the probe as soon as PyFlink starts a JVM.
 
     That is left to the script's first need, as it may set JAVA_HOME or FLINK_HOME before.
     """
 
-    probe: Java = None
+    _probe: Probe | None = None
 
     def __init__(self, configuration: dict[str, str], jars: list[str]) -> None:
         self._configuration = configuration
@@ -44,8 +41,17 @@ class Jvm:
         for owner in (py4j.JVMView, py4j.JavaPackage, py4j.JavaClass):
             owner.__getattr__ = _remembering(owner.__getattr__)
 
+    @property
+    def is_running(self) -> bool:
+        return self._probe is not None
+
+    @property
+    def probe(self) -> Probe:
+        assert self._probe is not None, "only a Java object leads here"
+        return self._probe
+
     def close(self) -> None:
-        if self.probe is not None:
+        if self.is_running:
             logging.disable()  # Py4J would report the lost connection
             with contextlib.suppress(Exception):
                 java_gateway.get_gateway().jvm.System.exit(0)
@@ -54,16 +60,8 @@ class Jvm:
         self._import_views(gateway)
         # Releasing each Java object costs a round trip, and this JVM is short-lived.
         gateway.gateway_property.enable_memory_management = False
-        loader = gateway.jvm.Thread.currentThread().getContextClassLoader()
-        for source in ("Query.java", "Probe.java"):
-            # Janino comes with Flink's table runtime, so no JDK is needed.
-            compiler = gateway.jvm.org.codehaus.janino.SimpleCompiler()
-            compiler.setParentClassLoader(loader)
-            compiler.cook(Path(__file__).with_name(source).read_text(encoding="utf-8"))
-            loader = compiler.getClassLoader()
         add_jars_to_context_class_loader(self._jars)
-        self.probe = loader.loadClass("Probe").newInstance()
-        self.probe.install(json.dumps(self._configuration))
+        self._probe = Probe(self._configuration)
 
 
 def _explaining(start: Callable[..., Java]) -> Callable[..., Java]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import sys
 import traceback
 from pathlib import Path
@@ -10,7 +9,8 @@ from unittest.mock import MagicMock
 
 from .arguments import first_value, marks
 from .hooks import Function
-from .jvm import Java, Jvm
+from .jvm import Jvm
+from .reflection import Java
 from .stacks import Stacks
 
 
@@ -20,7 +20,7 @@ class Recording:
         self.calls: list[dict[str, object]] = []
         self.submissions: list[dict[str, object]] = []
         self._jvm = jvm
-        self._query = json.dumps(query)
+        self._query = query
         self._method: str | None = None  # of the script's call that PyFlink is working on
         self._made: list[int] = []
         self._plan: tuple[Java, Java, int] | None = None
@@ -50,7 +50,7 @@ class Recording:
 
     def stream_made(self, j_stream: Java) -> None:
         if j_stream is not None and j_stream._target_id not in self._transformations:
-            own, *new = json.loads(self._jvm.probe.track(j_stream))
+            own, new = self._jvm.probe.track(j_stream)
             self._transformations[j_stream._target_id] = own
             if self._method is None:  # the script wraps a stream that it made through Java
                 self._begin_call("DataStream", "DataStream", [None])
@@ -63,7 +63,7 @@ class Recording:
 
     def planner_made(self, j_table_env: Java) -> None:
         if not self._planning:
-            self._jvm.probe.restartPlannerNumbering(j_table_env)
+            self._jvm.probe.restart_planner_numbering(j_table_env)
         self._planning = True
 
     def finish(self) -> None:
@@ -72,7 +72,7 @@ class Recording:
             self._take_submission(len(self.calls) - 1)
         if self._plan is not None and not self.submissions:
             j_env, j_graph, index = self._plan
-            self._jvm.probe.submitPlan(j_env, j_graph)
+            self._jvm.probe.submit(j_graph, j_env.getConfiguration())
             self._take_submission(index)
 
     def _begin_call(self, owner: str, method: str, arguments: list[object]) -> int:
@@ -108,8 +108,7 @@ class Recording:
         return None
 
     def _take_submission(self, call: int) -> bool:
-        probe = self._jvm.probe
-        answer = probe and probe.takeSubmission(self._query)
+        answer = self._jvm.probe.take_submission(self._query) if self._jvm.is_running else None
         if answer:
-            self.submissions.append({"call": call, **json.loads(answer)})
+            self.submissions.append({"call": call, **answer})
         return bool(answer)

@@ -13,8 +13,10 @@ from typing import Iterator
 from pyflink.version import __version__
 
 from . import hooks
+from .executor import disarm
 from .jvm import JavaUnavailable, Jvm
 from .recording import Recording
+from .reflection import explain
 
 
 class Session:
@@ -31,13 +33,13 @@ class Session:
         hooks.watch_streams(lambda j_stream: self._recording.stream_made(j_stream))
         hooks.watch_stream_graphs(lambda *built: self._recording.stream_graph_built(*built))
         hooks.watch_environments(
-            lambda j_env: self._jvm.probe.disarm(j_env),
+            lambda j_env: disarm(j_env, self._jvm.probe.executor),
             lambda j_table_env: self._recording.planner_made(j_table_env),
         )
 
     def record(self, script: Path, arguments: list[str], directory: Path) -> dict[str, object]:
         recording = self._recording = Recording(script, self._jvm, self._query)
-        if self._jvm.probe is not None:
+        if self._jvm.is_running:
             self._jvm.probe.restart()
         failure = None
         try:
@@ -65,7 +67,7 @@ class Session:
         if isinstance(error, JavaUnavailable):
             kind, message = "java", str(error)
         elif java is not None:
-            kind, message = "script", self._jvm.probe.explain(java)
+            kind, message = "script", explain(java)
         else:
             kind, message = "script", f"{type(error).__name__}: {error}".rstrip(": ")
         return {
