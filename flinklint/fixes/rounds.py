@@ -16,7 +16,7 @@ from flinklint.analysis.workspace import Workspace
 from flinklint.findings import Finding
 from flinklint.fixes.script_text import CannotEdit, ScriptText, Splice
 from flinklint.fixes.trial import Change, Trial, Unsafe
-from flinklint.generator.components import connected_groups
+from flinklint.generator.traversal import connected_groups
 from flinklint.job import JobFile
 
 ScriptAt = Callable[[Path], ScriptText]

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from flinklint.generator import options
-from flinklint.generator.components import connected_groups
 from flinklint.generator.job_graph import JobVertex, StreamConfig
 from flinklint.generator.parallelism import UNDECIDED
 from flinklint.generator.partitioners import Partitioner
 from flinklint.generator.rejection import JobRejected
 from flinklint.generator.stream_graph import StreamEdge, StreamGraph, StreamNode
+from flinklint.generator.traversal import connected_groups
 from flinklint.provenance.origin import Setting
 
 _UNCHAINED = {

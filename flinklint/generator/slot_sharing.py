@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from flinklint.generator.components import connected_groups
 from flinklint.generator.job_graph import JobVertex, SlotSharingGroup
 from flinklint.generator.operators import DEFAULT_SLOT_SHARING_GROUP
 from flinklint.generator.rejection import JobRejected
 from flinklint.generator.stream_graph import StreamGraph
+from flinklint.generator.traversal import connected_groups
 from flinklint.provenance.unknown import Unknown
 
 

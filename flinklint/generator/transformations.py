@@ -1,13 +1,14 @@
 """What API calls leave behind, before there is any graph."""
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from flinklint.generator.breaks import Break
 from flinklint.generator.operators import ChainingStrategy, MemoryUse, SlotGroup, Trait
 from flinklint.generator.parallelism import Parallelism
 from flinklint.generator.partitioners import ExchangeMode, Partitioner
+from flinklint.generator.traversal import breadth_first
 from flinklint.provenance.origin import Origin, Setting
 from flinklint.provenance.unknown import Unknown
 
@@ -134,13 +135,6 @@ class CacheTransformation(Transformation):
         self.inputs = []
 
 
-def reachable(transformations: Iterable[Transformation]) -> Iterator[Transformation]:
+def reachable(transformations: Iterable[Transformation]) -> list[Transformation]:
     """These transformations and everything upstream of them, each once."""
-    pending = list(dict.fromkeys(transformations))
-    seen = set(pending)
-    for transformation in pending:
-        yield transformation
-        for upstream in transformation.inputs:
-            if upstream not in seen:
-                seen.add(upstream)
-                pending.append(upstream)
+    return breadth_first(transformations, lambda transformation: transformation.inputs)

@@ -9,11 +9,11 @@ from flinklint.frontend.dumps.recorded_vertices import RecordedInput, RecordedVe
 from flinklint.frontend.dumps.traits import infer_operators, is_planned
 from flinklint.generator.breaks import Cause
 from flinklint.generator.chainability import find_breaks
-from flinklint.generator.components import connected_groups
 from flinklint.generator.job_graph import ResultPartitionType
 from flinklint.generator.operators import ChainingStrategy, Trait
 from flinklint.generator.partitioners import ExchangeMode, GlobalExchangeMode, Partitioner
 from flinklint.generator.stream_graph import StreamEdge, StreamGraph, StreamNode
+from flinklint.generator.traversal import connected_groups
 from flinklint.provenance.origin import Authority, Origin, Setting
 
 # Other edges take the graph's mode, since blocking alone is not why an edge is unchained.

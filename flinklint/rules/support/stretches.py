@@ -8,10 +8,10 @@ from flinklint.generator.operators import Trait
 from flinklint.generator.parallelism import P
 from flinklint.generator.partitioners import Partitioner
 from flinklint.generator.stream_graph import StreamEdge, StreamNode
+from flinklint.generator.traversal import breadth_first
 from flinklint.job import Job
 from flinklint.provenance.origin import Authority
 from flinklint.rules.support.evidence import grouped
-from flinklint.rules.support.reach import spread
 from flinklint.rules.support.steps import Step, is_own, script_order, steps
 
 _NOT_CHOSEN = Trait.NON_PARALLEL | Trait.OPAQUE
@@ -114,7 +114,7 @@ def _stretches_around(job: Job, edges: list[StreamEdge]) -> dict[StreamNode, Str
     for edge in edges:
         for end in (edge.source, edge.target):
             if end not in stretch_of:
-                nodes = spread([end], _forward_neighbours)
+                nodes = breadth_first([end], _forward_neighbours)
                 stretch = Stretch(nodes, pinned=not any(map(keeps_default, nodes)))
                 stretch_of.update(dict.fromkeys(nodes, stretch))
         stretch_of[edge.source].after.append(edge.target)

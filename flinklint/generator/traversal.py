@@ -1,9 +1,23 @@
-"""Vertices that hang together: forward groups and pipelined regions."""
+"""What hangs together in a graph, in an order that does not vary from run to run."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeVar
 
 Vertex = TypeVar("Vertex", bound=Hashable)
+
+
+def breadth_first(
+    starts: Iterable[Vertex], neighbours: Callable[[Vertex], Iterable[Vertex]]
+) -> list[Vertex]:
+    """The starts and all that they lead to, each once."""
+    reached = list(dict.fromkeys(starts))
+    seen = set(reached)
+    for vertex in reached:
+        for neighbour in neighbours(vertex):
+            if neighbour not in seen:
+                seen.add(neighbour)
+                reached.append(neighbour)
+    return reached
 
 
 def connected_groups(
