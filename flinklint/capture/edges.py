@@ -85,7 +85,7 @@ class Edges:
         if facts["identity"] not in self._asked_for and not edge["hash_partitioner"]:
             return {}
         kind, final = _kind(facts["types"]), edge["hash_partitioner"] or facts
-        by_function = _kind(final["types"]) in (Partitioner.HASH, Partitioner.CUSTOM)
+        by_function = _kind(final["types"]).is_by_function
         return {
             "partitioner": kind.name,
             "ship_strategy": final["name"] if by_function and final["name"] != kind.name else None,

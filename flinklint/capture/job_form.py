@@ -12,10 +12,9 @@ from flinklint.capture.job_facts import (
     VertexFacts,
 )
 from flinklint.capture.stream_facts import ResourceFacts
+from flinklint.generator.checkpointing import DISABLED_INTERVAL
 
 Data: TypeAlias = dict[str, object]
-
-NEVER = 2**63 - 1  # the checkpoint interval of a job without checkpoints
 
 
 def describe_job_graph(job_graph: JobGraphFacts, submission: SubmissionFacts) -> Data:
@@ -157,7 +156,8 @@ def _inputs(vertex: VertexFacts) -> Iterator[Data]:
 
 
 def _checkpointing(settings: CheckpointFacts) -> Data:
-    return {**settings, "interval": None if settings["interval"] == NEVER else settings["interval"]}
+    interval = settings["interval"]
+    return {**settings, "interval": None if interval == DISABLED_INTERVAL else interval}
 
 
 def _savepoint_restore(deployment: DeploymentFacts) -> Data | None:

@@ -8,11 +8,10 @@ from flinklint.capture.facts import SubmissionFacts
 from flinklint.capture.history import History
 from flinklint.capture.job_form import Data, cached_files
 from flinklint.frontend.dumps.stream_graph_format import DEFAULT_WIDTH
+from flinklint.frontend.table import options as table_options
 from flinklint.generator import options
 from flinklint.generator.versions import FlinkVersion
 from flinklint.provenance.origin import Authority
-
-_TABLE_PARALLELISM = "table.exec.resource.default-parallelism"
 
 
 class Cluster(NamedTuple):
@@ -33,7 +32,7 @@ class RecordedOptions:
     ) -> None:
         settings = _settings(submission, version)
         default = settings.get(options.DEFAULT_PARALLELISM.key, "")
-        widths = (default, settings.get(_TABLE_PARALLELISM, ""))
+        widths = (default, settings.get(table_options.DEFAULT_PARALLELISM.key, ""))
         self.default_widths = {int(width) for width in widths if width.isdecimal()}
         if default == str(cluster.stand_in):
             del settings[options.DEFAULT_PARALLELISM.key]

@@ -4,7 +4,6 @@ Every operator is saved with its vertex's max parallelism, whether or not it hol
 with none of its own takes over the saved one.
 """
 
-import math
 import struct
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -13,6 +12,7 @@ from typing import NamedTuple
 
 from flinklint.diff.outline import Outline
 from flinklint.diff.sameness import comparable
+from flinklint.generator.java_order import hash_bucket
 from flinklint.generator.job_graph import JobVertex, StreamConfig
 from flinklint.generator.operators import Trait
 from flinklint.generator.parallelism import derived_max_parallelism
@@ -110,6 +110,5 @@ def _mixed(vertex: JobVertex, restored: Mapping[StreamConfig, StreamConfig]) -> 
 def _bucket(operator: StreamConfig) -> int:
     """Its position in the Java HashMap from which Flink takes the operators of a vertex."""
     words = struct.unpack(">4I", bytes.fromhex(operator.id or ""))
-    code: int = words[0] ^ words[1] ^ words[2] ^ words[3]
-    capacity = 1 << (math.ceil(len(operator.vertex.operators) / 0.75) - 1).bit_length()
-    return (code ^ code >> 16) % capacity
+    hash_code = words[0] ^ words[1] ^ words[2] ^ words[3]
+    return hash_bucket(hash_code, len(operator.vertex.operators))

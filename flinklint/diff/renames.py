@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from flinklint.analysis.kinds import script_text
 from flinklint.diff.job_files import Reading
+from flinklint.generator.stream_graph import DEFAULT_BATCH_JOB_NAME, DEFAULT_STREAMING_JOB_NAME
 
-_DEFAULT_NAMES = ("Flink Streaming Job", "Flink Batch Job")
+_DEFAULT_NAMES = (DEFAULT_STREAMING_JOB_NAME, DEFAULT_BATCH_JOB_NAME)
 _ENOUGH = 0.5
 
 

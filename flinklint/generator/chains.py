@@ -6,6 +6,7 @@ from flinklint.generator import versions
 from flinklint.generator.chainability import Breaks, is_chainable, is_chained_source
 from flinklint.generator.descriptions import chained_name
 from flinklint.generator.hashes import Hashes, legacy_hash
+from flinklint.generator.java_order import hash_bucket
 from flinklint.generator.job_graph import JobVertex, StreamConfig
 from flinklint.generator.operators import Trait
 from flinklint.generator.resources import merge_chained_resources
@@ -58,8 +59,7 @@ def _chain_entry_points(stream_graph: StreamGraph, breaks: Breaks) -> list[Strea
     }
     ordered = sorted(entry_points, key=lambda node: node.number)
     if stream_graph.version.has(versions.SOURCES_CHAINED_IN_HASH_ORDER):
-        buckets = max(16, 1 << ((len(ordered) * 4 - 1) // 3).bit_length())  # of a Java HashSet
-        ordered.sort(key=lambda node: (node.number ^ (node.number >> 16 & 0xFFFF)) % buckets)
+        return sorted(ordered, key=lambda node: hash_bucket(node.number, len(ordered), 16))
     return ordered
 
 

@@ -8,6 +8,7 @@ from flinklint.provenance.origin import Setting
 from flinklint.provenance.unknown import Unknown
 
 MINIMAL_INTERVAL = 10
+DISABLED_INTERVAL = 2**63 - 1  # what Flink records for a job without checkpoints
 
 _RETENTION_POLICIES = {
     "NO_EXTERNALIZED_CHECKPOINTS": "NEVER_RETAIN_AFTER_TERMINATION",

@@ -21,6 +21,11 @@ class Hashes(NamedTuple):
     doubt: str | None
 
 
+def is_hex_id(text: str) -> bool:
+    """Whether this is how Flink prints the ID of an operator, a vertex or a job."""
+    return len(text) == 32 and not text.strip("0123456789abcdef")
+
+
 def hash_of_uid(uid: str) -> bytes:
     return mmh3.hash_bytes(uid.encode(errors="replace"))
 

@@ -11,7 +11,6 @@ from flinklint.generator.job_graph import (
     ResultPartitionType,
     StreamConfig,
 )
-from flinklint.generator.partitioners import Partitioner
 from flinklint.generator.result_types import nodes_with_blocking_output, result_partition_type
 from flinklint.generator.stream_graph import StreamEdge, StreamGraph, StreamNode
 
@@ -50,7 +49,6 @@ def _reuse_key(edge: StreamEdge, consumer: JobVertex, result_type: ResultPartiti
     if result_type.is_pipelined or result_type is ResultPartitionType.BLOCKING_PERSISTENT:
         return edge
     partitioner = converted_partitioner(edge)
-    by_function = partitioner in (Partitioner.HASH, Partitioner.CUSTOM)
     return (
         edge.source,
         result_type.is_hybrid,
@@ -58,5 +56,5 @@ def _reuse_key(edge: StreamEdge, consumer: JobVertex, result_type: ResultPartiti
         consumer.max_parallelism.value if consumer.max_parallelism else None,
         edge.output_tag,
         partitioner,
-        (edge.partitioner_identity or edge) if by_function else None,
+        (edge.partitioner_identity or edge) if partitioner.is_by_function else None,
     )

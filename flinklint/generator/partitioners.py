@@ -24,6 +24,11 @@ class Partitioner(Enum):
     def is_pointwise(self) -> bool:
         return self.is_forward or self is Partitioner.RESCALE
 
+    @property
+    def is_by_function(self) -> bool:
+        """Whether two of this kind may differ, since a function of each record decides."""
+        return self in (Partitioner.HASH, Partitioner.CUSTOM)
+
 
 class ExchangeMode(Enum):
     """Flink's StreamExchangeMode: what one edge asks for."""

@@ -16,6 +16,9 @@ from flinklint.generator.versions import FlinkVersion
 from flinklint.provenance.origin import Origin, Setting
 from flinklint.provenance.unknown import Unknown
 
+DEFAULT_STREAMING_JOB_NAME = "Flink Streaming Job"
+DEFAULT_BATCH_JOB_NAME = "Flink Batch Job"
+
 
 class StreamNode:
     """One operator. `origin` is the call, SQL clause or dump entry that made it."""

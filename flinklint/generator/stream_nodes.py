@@ -20,7 +20,7 @@ def create_node(
         parallelism = graph.configuration.default_parallelism
     node = StreamNode(
         transformation.number,
-        _operator_name(transformation),
+        operator_name(transformation),
         transformation.origin,
         parallelism,
         transformation.traits,
@@ -60,7 +60,7 @@ def validate_uid(graph: StreamGraph, node: StreamNode) -> None:
     )
 
 
-def _operator_name(transformation: PhysicalTransformation) -> str:
+def operator_name(transformation: PhysicalTransformation) -> str:
     if Trait.SOURCE in transformation.traits:
         return f"Source: {transformation.name}"
     if Trait.SINK | Trait.LEGACY in transformation.traits:

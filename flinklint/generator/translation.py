@@ -16,7 +16,12 @@ from flinklint.generator.operators import ChainingStrategy, Resources, Trait
 from flinklint.generator.rejection import JobRejected
 from flinklint.generator.sink_expansion import expand_sink
 from flinklint.generator.stream_edges import Route, add_edge, routes
-from flinklint.generator.stream_graph import StreamGraph, StreamNode
+from flinklint.generator.stream_graph import (
+    DEFAULT_BATCH_JOB_NAME,
+    DEFAULT_STREAMING_JOB_NAME,
+    StreamGraph,
+    StreamNode,
+)
 from flinklint.generator.stream_nodes import create_node, validate_uid
 from flinklint.generator.transformations import (
     CacheTransformation,
@@ -64,7 +69,7 @@ def generate_stream_graph(
 def _job_name(configuration: Configuration, batch: bool) -> str:
     if name := configuration.raw(options.NAME.key):
         return str(name.value)
-    return "Flink Batch Job" if batch else "Flink Streaming Job"
+    return DEFAULT_BATCH_JOB_NAME if batch else DEFAULT_STREAMING_JOB_NAME
 
 
 def _inputs_first(transformations: Sequence[Transformation]) -> Iterator[Transformation]:

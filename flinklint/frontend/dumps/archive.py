@@ -8,10 +8,10 @@ import re
 from flinklint.frontend.dumps import rest_job
 from flinklint.frontend.dumps.values import Document, Value
 from flinklint.generator import options
+from flinklint.generator.checkpointing import DISABLED_INTERVAL
 from flinklint.generator.configuration import Configuration
 from flinklint.job import Deployment, Job
 
-CHECKPOINTING_OFF = 2**63 - 1  # as an interval
 _CHECKPOINT_NUMBERS = {
     "timeout": options.CHECKPOINT_TIMEOUT,
     "min_pause": options.CHECKPOINT_MIN_PAUSE,
@@ -56,8 +56,8 @@ def _read_checkpointing(checkpoints: Value, configuration: Configuration) -> Non
     if interval is None:  # the response is an error where the job takes no checkpoints
         return
     origin = interval.origin
-    period = interval.integer(0)
-    configuration.set(options.CHECKPOINT_INTERVAL.key, period % CHECKPOINTING_OFF, origin)
+    period = 0 if interval.integer(0) == DISABLED_INTERVAL else interval.integer()
+    configuration.set(options.CHECKPOINT_INTERVAL.key, period, origin)
     for key, option in _CHECKPOINT_NUMBERS.items():
         if number := checkpoints.get(key):
             configuration.set(option.key, number.integer(0), origin)

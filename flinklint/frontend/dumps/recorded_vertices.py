@@ -1,6 +1,5 @@
 """The vertices of a JobGraph as Flink's REST API gives them."""
 
-import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from flinklint.frontend.dumps.topology import (
     upstream_first,
 )
 from flinklint.frontend.dumps.values import Value
+from flinklint.generator.hashes import is_hex_id
 from flinklint.generator.job_graph import ResultPartitionType
 from flinklint.generator.parallelism import HIGHEST_MAX_PARALLELISM
 from flinklint.provenance.origin import Origin, Setting
@@ -54,8 +54,8 @@ def read_vertices(plan: Value, details: Value | None) -> list[RecordedVertex]:
                 raise vertex["id"].error(f"The node of {vertex.label} is missing from the plan.")
     vertices, operators = [], 0
     for key in dict.fromkeys([*listed, *order]):
-        vertices.append(vertex_ := _vertex(nodes[key], listed.get(key)))
-        operators += len(vertex_.chain.operators)
+        vertices.append(_vertex(nodes[key], listed.get(key)))
+        operators += len(vertices[-1].chain.operators)
         check_size(operators, nodes[key])
     return vertices
 
@@ -87,6 +87,6 @@ def _input(edge: Value) -> RecordedInput:
 
 
 def _vertex_id(value: Value) -> str:
-    if not re.fullmatch(r"[0-9a-f]{32}", value.text()):
+    if not is_hex_id(value.text()):
         raise value.error(f"{value.label} must be a vertex ID of 32 hexadecimal digits.")
     return value.text()

@@ -5,6 +5,7 @@ from flinklint.frontend.dumps.stream_graph_format import DEFAULT_WIDTH, refuse_u
 from flinklint.frontend.dumps.topology import read_parallelism
 from flinklint.frontend.dumps.values import Value
 from flinklint.generator.configuration import Configuration
+from flinklint.generator.hashes import is_hex_id
 from flinklint.generator.operators import ChainingStrategy, Resources, Trait
 from flinklint.generator.parallelism import HIGHEST_MAX_PARALLELISM, UNDECIDED, Parallelism
 from flinklint.provenance.origin import Authority, Origin, Setting
@@ -47,7 +48,7 @@ class Declared:
 
     def uid_hash(self) -> Setting[str] | None:
         digits = self.text("uid_hash")
-        if digits and (len(digits.value) != 32 or digits.value.lower().strip("0123456789abcdef")):
+        if digits and not is_hex_id(digits.value.lower()):
             value = self.entry["uid_hash"]
             raise value.error(f"{value.label} must be 32 hexadecimal digits.")
         return digits

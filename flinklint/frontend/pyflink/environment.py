@@ -18,6 +18,7 @@ from flinklint.frontend.pyflink.stream import DataStream, as_stream
 from flinklint.frontend.pyflink.types import AVRO_RECORD, STRING, declared
 from flinklint.generator import options, versions
 from flinklint.generator.parallelism import HIGHEST_MAX_PARALLELISM
+from flinklint.generator.stream_graph import DEFAULT_STREAMING_JOB_NAME
 from flinklint.interpreter.host import ABSENT, driver
 from flinklint.provenance.origin import Setting
 from flinklint.provenance.unknown import Unknown
@@ -171,7 +172,7 @@ class StreamExecutionEnvironment(ApiObject):
         self._pipeline.submit(origin, job_name)
         return result_of(origin.label)
 
-    def execute_async(self, job_name: object = "Flink Streaming Job") -> Unknown:
+    def execute_async(self, job_name: object = DEFAULT_STREAMING_JOB_NAME) -> Unknown:
         return self.execute(job_name)
 
     def get_execution_plan(self) -> Unknown:

@@ -5,14 +5,13 @@ from typing import Self
 from flinklint.frontend.pyflink.api import ApiObject, by_flink, changing
 from flinklint.frontend.pyflink.program import program
 from flinklint.frontend.pyflink.refusals import in_range, reject, text, whole_number
+from flinklint.generator.hashes import is_hex_id
 from flinklint.generator.operators import ChainingStrategy, SlotGroup, Trait
 from flinklint.generator.parallelism import UNDECIDED, P, Parallelism
 from flinklint.generator.transformations import PhysicalTransformation, SinkTransformation
 from flinklint.interpreter.host import driver
 from flinklint.provenance.origin import Authority, Origin, Setting
 from flinklint.provenance.unknown import Unknown
-
-_HEX_DIGITS = "0123456789abcdef"
 
 
 class OperatorSettings(ApiObject):
@@ -41,7 +40,7 @@ class OperatorSettings(ApiObject):
         operator, origin, digits = self._operator(), changing(uid_hash), text(uid_hash)
         if isinstance(operator, SinkTransformation):
             reject("A sink added with `sink_to` cannot take a uid hash.", "Use `uid` instead.")
-        if isinstance(digits, str) and (len(digits) != 32 or digits.lower().strip(_HEX_DIGITS)):
+        if isinstance(digits, str) and not is_hex_id(digits.lower()):
             reject("A uid hash must be 32 hexadecimal digits.", origin=origin)
         operator.uid_hash = Setting(digits, origin)
         return self

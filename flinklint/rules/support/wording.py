@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from flinklint.generator.operators import KEY_EXTRACTOR, Trait
 from flinklint.generator.stream_graph import StreamNode
+from flinklint.generator.stream_nodes import operator_name
 from flinklint.generator.transformations import PhysicalTransformation
 from flinklint.rules.support.steps import Step, steps
 
@@ -49,12 +50,9 @@ def title(step: Step) -> str:
     """An operator as its author knows it: by its first step that the script wrote, if any."""
     if isinstance(step, StreamNode) and len(parts := steps(step)) > 1:
         step = next((part for part in parts if Trait.HIDDEN not in part.traits), parts[0])
-    if isinstance(step, PhysicalTransformation) and Trait.SOURCE in step.traits:
-        return code(f"Source: {step.name}")
-    if isinstance(step, PhysicalTransformation) and Trait.SINK | Trait.LEGACY in step.traits:
-        return code(f"Sink: {step.name}")
-    if Trait.HIDDEN not in step.traits or not step.origin.label:
-        return code(step.name)
+    name = operator_name(step) if isinstance(step, PhysicalTransformation) else step.name
+    if name != step.name or Trait.HIDDEN not in step.traits or not step.origin.label:
+        return code(name)
     kind = "key extractor" if step.name == KEY_EXTRACTOR else "operator"
     return f"the hidden {kind} of `{step.origin.label}`"
 
