@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
 from flinklint.analysis.faults import describe_fault
-from flinklint.analysis.reading import cannot_read, read_job_file
+from flinklint.analysis.reading import read_job_file
 from flinklint.analysis.workspace import Workspace
-from flinklint.errors import UnreadableInput, UsageError
+from flinklint.errors import UnreadableInput, UsageError, cannot_read
 from flinklint.job import Event, JobFile
 from flinklint.project.project import Project
 from flinklint.provenance.place import Place

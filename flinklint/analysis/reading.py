@@ -38,7 +38,3 @@ def read_job_file(
             "Name a job, a folder, or JSON that Flink wrote: a plan, a REST answer or an archive.",
         )
     return job_file
-
-
-def cannot_read(path: Path, error: OSError) -> UnreadableInput:
-    return UnreadableInput(f"This cannot be read: {error.strerror}.", Place.at(path))

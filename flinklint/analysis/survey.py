@@ -8,9 +8,8 @@ from flinklint.analysis.import_index import ImportIndex
 from flinklint.analysis.importers import Importers
 from flinklint.analysis.inputs import Approach, Examined, Input, Role, unreadable
 from flinklint.analysis.kinds import Kind, kind_of, script_text
-from flinklint.analysis.reading import cannot_read
 from flinklint.analysis.workspace import Workspace
-from flinklint.errors import UsageError
+from flinklint.errors import UsageError, cannot_read
 from flinklint.project.project import Project
 from flinklint.project.root import real_path
 
@@ -85,7 +84,7 @@ class Survey(Generic[T]):
         listings = [self._discovery.under(folder) for folder in sorted(self._folders)]
         for listing in listings:
             for item in self._inputs(map(Path, listing.unreadable)):
-                error = cannot_read(item.path, listing.unreadable[str(item.path)])
+                error = cannot_read(item.path, listing.unreadable[str(item.path)], "folder")
                 self._examined[item.path] = unreadable(item, error)
         scripts = self._importers.possible_jobs(
             [path for part in listings for path in part.scripts]

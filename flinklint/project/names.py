@@ -1,25 +1,17 @@
 """Names that the user typed: rules, levels and keys, with a suggestion for a near miss."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
-from flinklint.errors import UsageError
+from flinklint.errors import UsageError, near_miss_advice
 from flinklint.findings import Level
 from flinklint.rules.registry import RULES, unknown_rule_advice
 
 LEVELS = {str(level): level for level in reversed(Level)}
 
 
-def did_you_mean(name: str, known: Iterable[str]) -> str:
+def did_you_mean(name: str, known: Collection[str]) -> str:
     """A sentence that names the closest of the known names, or all of them."""
-    from difflib import get_close_matches
-
-    choices = list(known)
-    close = get_close_matches(name.lower(), choices, n=1) or [
-        choice for choice in choices if name and name.lower() in choice
-    ]
-    if close:
-        return f"Did you mean `{close[0]}`?"
-    return "Choose from " + ", ".join(f"`{choice}`" for choice in choices) + "."
+    return near_miss_advice(name, known) or f"Choose from {', '.join(map('`{}`'.format, known))}."
 
 
 def rule_named(name: str) -> str:

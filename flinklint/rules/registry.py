@@ -5,6 +5,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import NamedTuple
 
+from flinklint.errors import near_miss_advice
 from flinklint.findings import Finding, Label, Level
 from flinklint.job import Job, JobFile
 from flinklint.provenance.place import Place
@@ -88,8 +89,4 @@ RULES = {
 
 def unknown_rule_advice(name: str) -> str:
     """What to tell someone who wrote `name` for a rule."""
-    from difflib import get_close_matches
-
-    for match in get_close_matches(name.lower(), RULES, n=1, cutoff=0.5):
-        return f"Did you mean `{match}`?"
-    return "`flinklint rule` lists the rules."
+    return near_miss_advice(name, RULES, cutoff=0.5) or "`flinklint rule` lists the rules."

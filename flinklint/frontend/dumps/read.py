@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from flinklint import limits
-from flinklint.errors import UnreadableInput
+from flinklint.errors import UnreadableInput, cannot_read
 from flinklint.files import ProjectFiles
 from flinklint.frontend.dumps import refusals
 from flinklint.frontend.dumps.search import json_objects, quoted_plans
@@ -18,7 +18,6 @@ from flinklint.frontend.dumps.values import MalformedJson, Value
 from flinklint.generator.rejection import JobRejected
 from flinklint.job import Deployment, Gap, Job, JobFile, Rejection
 from flinklint.provenance.origin import Authority, Origin
-from flinklint.provenance.place import Place
 
 HEAD_BYTES = 2**16
 
@@ -115,8 +114,7 @@ def _read_text(path: Path, files: ProjectFiles, named: bool) -> FileText | None:
     except OSError as error:
         if error.errno == errno.EFBIG and not expected:
             return None
-        cause = f"The file cannot be read: {error.strerror}."
-        raise UnreadableInput(cause, Place.at(path)) from None
+        raise cannot_read(path, error) from None
     return text if expected or _shows_flink(text) else None
 
 

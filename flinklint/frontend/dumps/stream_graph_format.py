@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from flinklint.errors import near_miss_advice
 from flinklint.frontend.dumps.values import Value
 
 FORMAT = "flinklint-stream-graph"
@@ -46,8 +47,5 @@ def refuse_unknown_fields(entry: Value, known: Collection[str]) -> None:
     """A misspelt setting would otherwise give a wrong graph without a word."""
     for name, member in entry.members().items():
         if name not in known:
-            from difflib import get_close_matches
-
-            guesses = get_close_matches(name, known, n=1)
-            remedy = f"Did you mean `{guesses[0]}`?" if guesses else ""
+            remedy = near_miss_advice(name, sorted(known))
             raise member.error(f"{member.label} is not a field of a StreamGraph dump.", remedy)
