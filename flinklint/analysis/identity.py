@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from flinklint.analysis.kinds import script_text, syntax_tree
+from flinklint.analysis.kinds import script_text
 from flinklint.analysis.workspace import Workspace
 from flinklint.findings import Finding
+from flinklint.interpreter.sources import syntax_tree
 from flinklint.provenance.place import Place
 
 

@@ -1,14 +1,12 @@
 """Which frontend a file is for, and a script as that frontend sees it."""
 
-import ast
 import re
-import warnings
 from enum import Enum, auto
 from importlib.util import decode_source
 from pathlib import Path
 from typing import Protocol
 
-from flinklint.interpreter.sources import deep_recursion
+from flinklint.interpreter.sources import syntax_tree
 
 _DUMP = rb'"(?:nodes|vertices|archive)\\?"\s*:'
 _PYTHON = rb"(?m)^(?:\xef\xbb\xbf)?[ \t]*(?:from [\w.]+ import |import [\w.]+|#!.*python)"
@@ -52,11 +50,3 @@ def script_text(path: Path, files: Reader) -> str | None:
     except (OSError, SyntaxError, UnicodeError, LookupError):
         pass
     return None
-
-
-def syntax_tree(text: str | bytes) -> ast.Module | None:
-    try:
-        with deep_recursion(), warnings.catch_warnings(action="ignore"):
-            return ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from flinklint.capture.facts import FrameFacts
 from flinklint.capture.job_form import Data
+from flinklint.interpreter.sources import Source, last_name, syntax_tree
 from flinklint.provenance.origin import Authority
 
 
@@ -31,7 +32,7 @@ class CallSites:
         self.entries: list[Data] = []
         self._folder = folder
         self._indexes: dict[tuple[object, ...], int] = {}
-        self._sources: dict[str, _Source] = {}
+        self._sources: dict[str, _Script] = {}
         self._offsets: defaultdict[tuple[str, int, str], set[int]] = defaultdict(set)
         for stack in stacks:
             for frame in stack:
@@ -71,7 +72,7 @@ class CallSites:
     def _peers(self, frame: FrameFacts) -> tuple[str, int, str]:
         file = frame["file"]
         if file not in self._sources:
-            self._sources[file] = _Source(Path(file))
+            self._sources[file] = _Script(Path(file))
         return file, self._sources[file].statements.get(frame["line"], 0), frame["callee"]
 
 
@@ -80,22 +81,20 @@ def relative_path(path: Path, folder: Path) -> str:
     return (Path(os.path.relpath(path, folder)) if same_drive else path).as_posix()
 
 
-class _Source:
+class _Script:
     def __init__(self, path: Path) -> None:
         with tokenize.open(path) as file:
             text = file.read()
         self._lines = text.split("\n")
         self.statements: dict[int, int] = {}  # for each line, the first of its innermost statement
         self.sites: defaultdict[tuple[int, str], list[Site]] = defaultdict(list)
-        try:
-            nodes = list(ast.walk(ast.parse(text)))
-        except (SyntaxError, RecursionError):  # the job's Python may be newer than ours
-            nodes = []
+        tree = syntax_tree(text) or ast.Module([], [])  # the job's Python may be newer than ours
+        nodes = list(ast.walk(tree))
         for node in nodes:
             if isinstance(node, ast.stmt):
                 lines = range(node.lineno, (node.end_lineno or node.lineno) + 1)
                 self.statements.update(dict.fromkeys(lines, node.lineno))
-        for name, site in self._calls(nodes):
+        for name, site in _calls(nodes, Source(path, text, tree)):
             self.sites[self.statements.get(site.line, 0), name].append(site)
 
     def first_word(self, line: int) -> Site:
@@ -109,12 +108,11 @@ class _Source:
     def _text(self, line: int) -> str:
         return "".join(self._lines[line - 1 : line])
 
-    def _calls(self, nodes: Iterable[ast.AST]) -> Iterator[tuple[str, Site]]:
-        """In the order in which they run: each after its arguments."""
-        calls = (node for node in nodes if isinstance(node, ast.Call))
-        for call in sorted(calls, key=lambda call: (call.end_lineno, call.end_col_offset)):
-            callee = call.func
-            if isinstance(callee, ast.Attribute | ast.Name) and callee.end_lineno:
-                name = callee.attr if isinstance(callee, ast.Attribute) else callee.id
-                before = self._text(callee.end_lineno).encode()[: callee.end_col_offset].decode()
-                yield name, Site(callee.end_lineno, len(before) - len(name) + 1)
+
+def _calls(nodes: Iterable[ast.AST], source: Source) -> Iterator[tuple[str, Site]]:
+    """In the order in which they run: each after its arguments."""
+    calls = (node for node in nodes if isinstance(node, ast.Call))
+    for call in sorted(calls, key=lambda call: (call.end_lineno, call.end_col_offset)):
+        if name := last_name(call.func):
+            place = source.place(call)
+            yield name, Site(place.line, place.column)

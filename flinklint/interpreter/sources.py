@@ -10,7 +10,7 @@ from functools import lru_cache
 from importlib.util import decode_source
 from pathlib import Path
 
-from flinklint.errors import UnreadableInput
+from flinklint.errors import UnreadableInput, cannot_read
 from flinklint.files import ProjectFiles
 from flinklint.provenance.place import Place
 
@@ -103,10 +103,16 @@ def load_source(path: Path, files: ProjectFiles, shared: bool = False) -> Source
     try:
         content = files.read(path)
     except OSError as error:
-        raise UnreadableInput(
-            f"The file cannot be read: {error.strerror}.", Place.at(path)
-        ) from None
+        raise cannot_read(path, error) from None
     return (_parse_once if shared and len(content) < _SHARED_BYTES else _parse)(path, content)
+
+
+def syntax_tree(text: str | bytes) -> ast.Module | None:
+    """For callers that can do without one."""
+    try:
+        return _tree_of(text)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
 
 
 @contextmanager
@@ -119,11 +125,15 @@ def deep_recursion() -> Iterator[None]:
         sys.setrecursionlimit(before)
 
 
+def _tree_of(text: str | bytes) -> ast.Module:
+    with deep_recursion(), warnings.catch_warnings(action="ignore"):
+        return ast.parse(text)
+
+
 def _parse(path: Path, content: bytes) -> Source:
     text = _decode(path, content)
     try:
-        with deep_recursion(), warnings.catch_warnings(action="ignore"):
-            return Source(path, text, ast.parse(text))
+        return Source(path, text, _tree_of(text))
     except SyntaxError as error:
         raise _syntax_error(path, error) from None
     except (RecursionError, MemoryError):

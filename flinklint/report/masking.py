@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
-from flinklint.analysis.kinds import syntax_tree
+from flinklint.interpreter.sources import syntax_tree
 from flinklint.report.secret_strings import SECRET_WORD, secret_strings, shapes_the_job
 
 Span = tuple[int, int]

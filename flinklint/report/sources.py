@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from flinklint.analysis.kinds import Kind, Reader, kind_of, script_text, syntax_tree
+from flinklint.analysis.kinds import Kind, Reader, kind_of, script_text
+from flinklint.interpreter.sources import syntax_tree
 
 
 class Sources:
