@@ -1,7 +1,7 @@
 """The only way to a project's files, so that a git revision or an edit can stand in for them."""
 
 import errno
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from flinklint import limits
@@ -12,6 +12,11 @@ class ProjectFiles:
 
     def __init__(self, root: Path) -> None:
         self.root = root
+
+    @property
+    def replaced(self) -> Collection[Path]:
+        """The paths that are not as on disk."""
+        return ()
 
     def read(self, path: Path, limit: int = limits.SCRIPT_BYTES) -> bytes:
         """The content of a file; OSError if it is absent, unreadable or larger than `limit`."""
@@ -46,6 +51,10 @@ class OverlaidFiles(ProjectFiles):
         super().__init__(base.root)
         self.base = base
         self.contents = contents
+
+    @property
+    def replaced(self) -> Collection[Path]:
+        return {*self.contents, *self.base.replaced}
 
     def read(self, path: Path, limit: int = limits.SCRIPT_BYTES) -> bytes:
         if path not in self.contents:

@@ -4,14 +4,13 @@ import errno
 import hashlib
 import os
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from flinklint import limits
 from flinklint.errors import UsageError
-from flinklint.files import refuse_oversized
-from flinklint.project.folders import PatchedFiles
+from flinklint.files import ProjectFiles, refuse_oversized
 from flinklint.project.root import real_path
 
 _ABSENT, _LINK, _SUBMODULE = "000000", "120000", "160000"
@@ -35,7 +34,7 @@ class _Blob(NamedTuple):
         return content
 
 
-class RevisionFiles(PatchedFiles):
+class RevisionFiles(ProjectFiles):
     """The working tree, with each file that differs from a revision as it was there.
 
     Files that git ignores, such as local settings, are therefore the same in both.
@@ -49,6 +48,10 @@ class RevisionFiles(PatchedFiles):
         for path in (path for path, blob in self.changed.items() if blob):
             for child in (path, *path.parents[: len(path.relative_to(root).parts) - 1]):
                 self._children.setdefault(child.parent, set()).add(child)
+
+    @property
+    def replaced(self) -> Collection[Path]:
+        return self.changed
 
     def read(self, path: Path, limit: int = limits.SCRIPT_BYTES) -> bytes:
         self._require(path)

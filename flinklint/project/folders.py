@@ -4,26 +4,14 @@ Paths are plain strings here: a Path costs more to make than a small file does t
 """
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from flinklint import limits
-from flinklint.files import OverlaidFiles, ProjectFiles
+from flinklint.files import ProjectFiles
 
 _FIRST_READ = 2**16
 _READ_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0)
-
-
-class PatchedFiles(ProjectFiles):
-    """Files that are as on disk, but for those in `changed`."""
-
-    changed: Collection[Path]
-
-
-def _replaced(files: ProjectFiles) -> Collection[Path]:
-    if isinstance(files, OverlaidFiles):
-        return {*files.contents, *_replaced(files.base)}
-    return files.changed if isinstance(files, PatchedFiles) else ()
 
 
 class Folders:
@@ -31,7 +19,7 @@ class Folders:
 
     def __init__(self, files: ProjectFiles) -> None:
         self._files = files
-        self.replaced = {str(up) for path in _replaced(files) for up in (path, *path.parents)}
+        self.replaced = {str(up) for path in files.replaced for up in (path, *path.parents)}
 
     def entries(self, folder: str) -> Iterator[tuple[str, bool]]:
         """Each name, with whether it is a folder. Links to folders are left out: they can loop."""
