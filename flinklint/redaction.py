@@ -14,7 +14,8 @@ _SECRETS = (
     r"(?i:((?:passw(?:or)?d|pwd|secret|token|(?:api|access|secret|private)[-_.]?key)['\"`]?"
     r"(?:=|\s?=\s?(?=['\"])))(?:'[^'\n]*'|\"[^\"\n]*\"|[^\s,;&)\[\]}]+))",
 )
-_SIGNS = ("options", "://", "passw", "pwd", "secret", "token", "key=", "key'", "key =")
+# Any match holds one of these, so most names are spared the patterns.
+_SIGNS = ("options", "://", "passw", "pwd", "secret", "token", *(f"key{end}" for end in "='\"` \t"))
 
 
 def redacted(text: str) -> str:

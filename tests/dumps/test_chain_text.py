@@ -80,3 +80,9 @@ def test_credentials_are_hidden(text):
 )
 def test_other_text_is_kept(text):
     assert redacted(text) == text
+
+
+@pytest.mark.parametrize("quote", ["", "'", '"', "`"])
+@pytest.mark.parametrize("equals", ["=", " = ", "\t=\t"])
+def test_a_key_is_hidden_however_its_name_is_quoted(quote, equals):
+    assert "hunter2" not in redacted(f"Sink({quote}api_key{quote}{equals}'hunter2')")
