@@ -12,6 +12,7 @@ from flinklint.generator.versions import FlinkVersion
 from flinklint.job import Form, Job, JobFile
 from flinklint.project.project import Project
 from flinklint.provenance.origin import Setting
+from flinklint.rules.support.evidence import grouped
 
 
 class Release(NamedTuple):
@@ -75,10 +76,8 @@ def releases_of(job_file: JobFile, project: Project) -> list[Release]:
 
 
 def summaries(job_file: JobFile) -> list[JobSummary]:
-    by_position: dict[int, list[Job]] = {}
-    for job in job_file.jobs:
-        by_position.setdefault(job.position, []).append(job)
-    return [_summary(job_file.path, variants) for variants in by_position.values()]
+    submissions = grouped(job_file.jobs, lambda job: job.position)
+    return [_summary(job_file.path, variants) for variants in submissions]
 
 
 def _summary(path: Path, variants: list[Job]) -> JobSummary:

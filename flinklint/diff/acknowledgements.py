@@ -35,7 +35,7 @@ class Acknowledgements:
             line for _, lines in _commented(old, old_files) for line in map(bytes.strip, lines)
         }
         contents = {
-            path: b"".join(re.sub(_COMMENT, b"", x) if x.strip() in stale else x for x in lines)
+            path: _without_stale_comments(lines, stale)
             for path, lines in _commented(new, project.files)
         }
         self._workspace = workspace.edited(contents) if contents else workspace
@@ -58,3 +58,9 @@ def _commented(job_file: JobFile, files: ProjectFiles) -> Iterator[tuple[Path, l
         with contextlib.suppress(OSError):
             if re.search(_COMMENT, content := files.read(path)):
                 yield path, content.splitlines(keepends=True)
+
+
+def _without_stale_comments(lines: Iterable[bytes], stale: Collection[bytes]) -> bytes:
+    return b"".join(
+        re.sub(_COMMENT, b"", line) if line.strip() in stale else line for line in lines
+    )

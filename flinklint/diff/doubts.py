@@ -26,7 +26,8 @@ def doubts_about(restore: Restore) -> Iterator[Finding]:
         yield _cannot_tell(job, text, marks, _way_out(job))
     elif restore.changed and (gap := next(_gaps_that_matter(restore), None)):
         marks = [(gap.origin, "")] if gap in job.gaps else []
-        text = f"whether all state restores: the graph changed, and is incomplete. {gap.cause[:-1]}"
+        cause = gap.cause.removesuffix(".")
+        text = f"whether all state restores: the graph changed, and is incomplete. {cause}"
         yield _cannot_tell(job, text, marks, gap.remedy or _TRY)
     for conflict in restore.conflicts:
         if not conflict.is_certain:

@@ -139,15 +139,15 @@ def _key_groups(restore: Restore) -> Proposals:
 
 def _for_a_dump(restore: Restore) -> Remedies:
     """There is no script to edit, but what uid hashes would do can still be worked out."""
-    hashed = {}
+    hashed: dict[StreamConfig, StreamConfig] = {}  # a copy of a new operator, with its uid hash
+    heirs: dict[StreamConfig, StreamConfig] = {}  # that copy, by the old operator
     for old, new, _ in _moved(restore):
         if takes_uid_hash(new.traits):
-            hashed[new.operator] = copy.copy(new.operator), old.operator
-            hashed[new.operator][0].user_id = old.id
-    operators = restore.new.job.graph.operators.values()
+            heir = hashed[new.operator] = heirs[old.operator] = copy.copy(new.operator)
+            heir.user_id = old.id
     handovers = assign_states(
         restore.old.job.graph.operators.values(),
-        [hashed[operator][0] if operator in hashed else operator for operator in operators],
+        [hashed.get(operator, operator) for operator in restore.new.job.graph.operators.values()],
     )
-    reached = (old for new, old in hashed.values() if old.id and handovers[old].reaches(new))
+    reached = (old for old, heir in heirs.items() if old.id and handovers[old].reaches(heir))
     return Remedies({}, frozenset(reached))

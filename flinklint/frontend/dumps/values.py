@@ -185,10 +185,10 @@ class MalformedJson(UnreadableInput):
 
 def _syntax_fault(error: json.JSONDecodeError) -> tuple[int, str, str]:
     content = error.doc
-    # What is left is nothing, or the beginning of one string, number or word.
-    if re.compile(r'"?(?:[^"\\\r\n]|\\.?)*+\s*\Z').match(content, error.pos) and not re.compile(
-        r"[\]}]\s*\Z"
-    ).search(content, error.pos):
+    # Nothing, or the beginning of one string, number or word.
+    last_token = re.compile(r'"?(?:[^"\\\r\n]|\\.?)*+\s*\Z')
+    closing_bracket = re.compile(r"[\]}]\s*\Z")
+    if last_token.match(content, error.pos) and not closing_bracket.search(content, error.pos):
         end = max(len(content.rstrip()) - 1, 0)
         return end, "The JSON is truncated: it ends here, unfinished.", "Save the whole dump again."
     fault = error.msg.removesuffix(" at").removesuffix(" starting")
