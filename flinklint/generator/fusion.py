@@ -82,7 +82,9 @@ def _optimize(
         kept[transformation] = None
         queue += (transformation, *transformation.inputs)
 
-    _name_fused(set(successors.values()).intersection(reachable(kept)))
+    for survivor in reachable(kept):
+        if isinstance(survivor, PhysicalTransformation) and survivor.fused_from:
+            _name(survivor)
     return list(kept), successors
 
 
@@ -156,14 +158,14 @@ def _merge(up: PhysicalTransformation, down: PhysicalTransformation) -> Physical
     return fused
 
 
-def _name_fused(survivors: set[Transformation]) -> None:
+def _name(fused: PhysicalTransformation) -> None:
     """Done last, since naming every intermediate of a long line takes quadratic memory."""
-    for fused in survivors:
-        assert isinstance(fused, PhysicalTransformation)
-        parts = fused.parts()
-        fused.name = ", ".join(part.name for part in parts)
-        descriptions = [part.description for part in parts if part.description is not None]
-        fused.description = ", ".join(descriptions) if descriptions else None
+    if fused.name:  # by an earlier build
+        return
+    parts = fused.parts()
+    fused.name = ", ".join(part.name for part in parts)
+    descriptions = [part.description for part in parts if part.description is not None]
+    fused.description = ", ".join(descriptions) if descriptions else None
 
 
 def _replace_input(consumer: Transformation, old: Transformation, new: Transformation) -> None:
