@@ -100,11 +100,13 @@ def last_name(node: ast.AST | None) -> str:
 
 def load_source(path: Path, files: ProjectFiles, shared: bool = False) -> Source:
     """Parse a file, or raise UnreadableInput. A `shared` tree may be handed out again."""
-    try:
-        content = files.read(path)
-    except OSError as error:
-        raise cannot_read(path, error) from None
+    content = _read(path, files)
     return (_parse_once if shared and len(content) < _SHARED_BYTES else _parse)(path, content)
+
+
+def source_text(path: Path, files: ProjectFiles) -> str:
+    """A file as Python decodes it, whatever its syntax. Raises UnreadableInput."""
+    return _decode(path, _read(path, files))
 
 
 def syntax_tree(text: str | bytes) -> ast.Module | None:
@@ -123,6 +125,13 @@ def deep_recursion() -> Iterator[None]:
         yield
     finally:
         sys.setrecursionlimit(before)
+
+
+def _read(path: Path, files: ProjectFiles) -> bytes:
+    try:
+        return files.read(path)
+    except OSError as error:
+        raise cannot_read(path, error) from None
 
 
 def _tree_of(text: str | bytes) -> ast.Module:

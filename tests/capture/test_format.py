@@ -10,6 +10,7 @@ from flinklint.generator.partitioners import ExchangeMode, GlobalExchangeMode, P
 from flinklint.job import Event
 from flinklint.provenance.origin import Authority
 from tests.support.captures import SAMPLES, SCHEMA, validate
+from tests.support.cli import run, write
 from tests.support.dumps import job_in, read, refusal, vertices_in
 
 DEFINITIONS = SCHEMA["$defs"]
@@ -145,3 +146,11 @@ def test_the_schema_has_the_names_that_are_read(route, names):
     for key in route.split():
         definition = definition[key]
     assert set(definition["enum"]) == {member.name for member in names}
+
+
+def test_a_script_that_cannot_be_decoded_counts_as_moved(tmp_path):
+    dump = line({"call": 0}, {}, calls=[{"name": "map", "file": "job.py", "line": 2, "column": 3}])
+    write(tmp_path, {"job.py": "# coding: hex\ns.map(f)\n", "dump.json": json.dumps(dump)})
+    result = run(tmp_path, "check", "dump.json")
+    assert (result.exit_code, result.stderr) == (0, "")
+    assert "is not where it was" in result.stdout

@@ -4,8 +4,10 @@ import os
 from pathlib import Path
 
 from flinklint import limits
+from flinklint.errors import UnreadableInput
 from flinklint.files import ProjectFiles
 from flinklint.frontend.dumps.values import Value
+from flinklint.interpreter.sources import source_text
 from flinklint.provenance.origin import Authority, Origin
 from flinklint.provenance.place import Place
 
@@ -72,11 +74,9 @@ class Calls:
 
     def _lines_of(self, path: Path) -> list[str]:
         """A dump is often kept outside the project. Nothing but Python is ever read for it."""
-        from importlib.util import decode_source
-
         inside = path.is_relative_to(self._files.root)
         try:
             files = self._files if inside else ProjectFiles(path.parent.resolve())
-            return decode_source(files.read(path)).split("\n") if path.suffix == ".py" else []
-        except (OSError, SyntaxError, ValueError):
+            return source_text(path, files).split("\n") if path.suffix == ".py" else []
+        except (UnreadableInput, OSError, ValueError):  # the name may be no path at all
             return []

@@ -24,7 +24,8 @@ class FileText:
     def __init__(self, path: Path, data: bytes) -> None:
         self.path = path
         encoding = json.detect_encoding(data)
-        self.content = data.decode(encoding, "surrogateescape" if "8" in encoding else "replace")
+        errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
+        self.content = data.decode(encoding, errors)
 
     def place(self, start: int, end: int) -> Place:
         return Place(self.path, *self._position(start), *self._position(end))
