@@ -12,16 +12,10 @@ from flinklint.fixes.script_text import ScriptText, Splice
 from flinklint.provenance.place import Place
 from flinklint.rules.registry import RULES
 
-_BETWEEN_STATEMENTS = (tokenize.NEWLINE, tokenize.INDENT, tokenize.DEDENT)
-
 
 @functools.lru_cache(maxsize=1)
 def _suppressions(script: ScriptText) -> Sequence[Suppression]:
-    return suppressions_in(script.path, re.sub(r"\r\n?", "\n", script.text), _kind(script))
-
-
-def _kind(script: ScriptText) -> Kind:
-    return Kind.SQL if script.path.suffix.lower() == ".sql" else Kind.PYTHON
+    return suppressions_in(script.path, re.sub(r"\r\n?", "\n", script.text), script.kind)
 
 
 def _span(place: Place, script: ScriptText) -> tuple[int, int]:
@@ -57,7 +51,7 @@ def suppression_added(finding: Finding, script: ScriptText) -> Splice:
     """On the finding's line if that can carry a comment, else on a line above its statement."""
     line = finding.primary.place.line
     start = script.offset(line)
-    is_sql = _kind(script) is Kind.SQL
+    is_sql = script.kind is Kind.SQL
     trailing = not is_sql and _can_carry_comment(start, script)
     for suppression in _suppressions(script):
         fits = suppression.place.line == line if trailing else line in suppression.lines
@@ -81,7 +75,7 @@ def _can_carry_comment(offset: int, script: ScriptText) -> bool:
 
 def _statement_start(offset: int, script: ScriptText) -> int:
     index = script.token_index(script.line_end(offset) - 1)
-    while index and script.tokens[index - 1].kind not in _BETWEEN_STATEMENTS:
+    while not script.starts_statement(index):
         index -= 1
     return script.tokens[index].start
 

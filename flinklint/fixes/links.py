@@ -11,7 +11,6 @@ from flinklint.fixes.script_text import CannotEdit, ScriptText
 from flinklint.provenance.place import Place
 
 _DEPTH_CHANGE = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
-_BEFORE_STATEMENT = (tokenize.NEWLINE, tokenize.INDENT, tokenize.DEDENT)
 
 
 class Link(NamedTuple):
@@ -77,7 +76,9 @@ class Link(NamedTuple):
         first = self.name
         while tokens[first - 1].text == "." and tokens[first - 2].kind == tokenize.NAME:
             first -= 2
-        starts_line = first == 0 or tokens[first - 1].kind in _BEFORE_STATEMENT
-        if starts_line and tokens[self.closing + 1].kind == tokenize.NEWLINE:
+        if (
+            self.script.starts_statement(first)
+            and tokens[self.closing + 1].kind == tokenize.NEWLINE
+        ):
             return range(first, self.closing + 2)
         return None

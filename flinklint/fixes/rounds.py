@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from flinklint.analysis.check import run_check
+from flinklint.analysis.kinds import kind_of
 from flinklint.analysis.policy import Policy
 from flinklint.analysis.survey import Request
 from flinklint.analysis.users import files_of, jobs_using
@@ -67,7 +68,7 @@ class _Round:
 
     def _read(self, path: Path) -> ScriptText:
         try:
-            return ScriptText(path, self._workspace.read(path))
+            return ScriptText(path, self._workspace.read(path), kind_of(path, self._workspace))
         except OSError as error:
             raise CannotEdit(f"The file cannot be read: {error.strerror}.") from None
 

@@ -10,6 +10,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from flinklint.analysis.kinds import Kind
+
+_BEFORE_STATEMENT = (tokenize.NEWLINE, tokenize.INDENT, tokenize.DEDENT)
+
 
 class CannotEdit(Exception):
     """An edit cannot be written. The message is a sentence that says why."""
@@ -32,8 +36,9 @@ class Token(NamedTuple):
 
 
 class ScriptText:
-    def __init__(self, path: Path, content: bytes) -> None:
+    def __init__(self, path: Path, content: bytes, kind: Kind = Kind.PYTHON) -> None:
         self.path = path
+        self.kind = kind
         try:
             self.encoding, _ = tokenize.detect_encoding(iter(content.splitlines(True)).__next__)
             self.text = content.decode(self.encoding)
@@ -79,6 +84,10 @@ class ScriptText:
     def token_index(self, offset: int) -> int:
         """The index of the last token that starts at or before `offset`."""
         return bisect.bisect_right(self.tokens, offset, key=lambda token: token.start) - 1
+
+    def starts_statement(self, index: int) -> bool:
+        """Whether the token at `index` is the first of a logical line."""
+        return index == 0 or self.tokens[index - 1].kind in _BEFORE_STATEMENT
 
     def splice(self, start: int, end: int, text: str = "") -> Splice:
         return Splice(self.path, start, end, text)

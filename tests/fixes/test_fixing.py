@@ -151,3 +151,14 @@ def test_nothing_is_written_if_one_file_changed_meanwhile(tmp_path):
         "a",
         "edited by someone",
     ]
+
+
+@pytest.mark.parametrize("name", ["job.sql", "job"])
+def test_a_sql_script_gets_a_sql_comment_whatever_its_name(tmp_path, name):
+    sql = (
+        "CREATE TABLE a (n INT) WITH ('connector' = 'homemade');\n"
+        "CREATE TABLE b (n INT) WITH ('connector' = 'blackhole');\n"
+        "INSERT INTO b SELECT n FROM a;\n"
+    )
+    run(write(tmp_path, {name: sql}), "check", "--add-ignores", name)
+    assert (tmp_path / name).read_text() == f"-- flinklint: ignore[incomplete-analysis]\n{sql}"
