@@ -1,5 +1,6 @@
 """Flink's syntax for option values. A ValueError says what would have been right."""
 
+import re
 from collections.abc import Callable
 
 _MILLISECONDS = {
@@ -16,6 +17,10 @@ _MILLISECONDS = {
     for label in labels
     for plural in (("", "s") if len(label) > 2 else ("",))
 }
+_ISO_DURATION = (  # as java.time.Duration parses it
+    r"p(?=.)(?:(?P<d>\d+)d)?"
+    r"(?:t(?=.)(?:(?P<h>\d+)h)?(?:(?P<m>\d+)m)?(?:(?P<s>\d+)(?:[.,](?P<fraction>\d{0,9}))?s)?)?"
+)
 _BYTES = {
     label: 1024**power
     for power, labels in enumerate(
@@ -38,14 +43,16 @@ def boolean(text: str) -> bool:
 
 
 def integer(text: str) -> int:
-    if not text.removeprefix("-").removeprefix("+").isdecimal() or len(text) > 20:
+    digits = text[1:] if text.startswith(("+", "-")) else text
+    if not digits.isdecimal() or len(text) > 20:
         raise ValueError("a whole number")
     return int(text)
 
 
 def milliseconds(text: str) -> int:
-    if text.startswith("P"):
-        return _iso_milliseconds(text)
+    if text.startswith(("P", "p")) and (iso := re.fullmatch(_ISO_DURATION, text.lower())):
+        whole = (integer(iso[unit] or "0") * _MILLISECONDS[unit] for unit in "dhms")
+        return int(sum(whole)) + int(f"{iso['fraction'] or ''}000"[:3])
     return _quantity(text, _MILLISECONDS, "a duration such as `30 s`")
 
 
@@ -58,13 +65,6 @@ def _quantity(text: str, units: dict[str, float] | dict[str, int], expected: str
     if unit == text or unit.strip().lower() not in units:
         raise ValueError(expected)
     return int(integer(text.removesuffix(unit)) * units[unit.strip().lower()])
-
-
-def _iso_milliseconds(text: str) -> int:
-    amounts = text.lower().removeprefix("p").replace("t", "")
-    for unit in "dhms":
-        amounts = amounts.replace(unit, f"{unit} ")
-    return sum(map(milliseconds, amounts.split()))
 
 
 def one_of(*choices: str) -> Callable[[str], str]:

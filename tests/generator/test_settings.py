@@ -38,6 +38,24 @@ def test_durations(text, expected):
     assert option_values.milliseconds(text) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"), [("PT0.5S", 500), ("pt5s", 5000), ("P1DT1M1,0255S", 86_461_025)]
+)
+def test_iso_durations(text, expected):
+    assert option_values.milliseconds(text) == expected
+
+
+@pytest.mark.parametrize("text", ["P", "PT", "P5M", "PT5"])
+def test_what_is_no_iso_duration(text):
+    with pytest.raises(ValueError, match="a duration such as"):
+        option_values.milliseconds(text)
+
+
+def test_a_number_has_one_sign():
+    with pytest.raises(ValueError, match="a whole number"):
+        option_values.integer("-+5")
+
+
 @pytest.mark.parametrize("text", ["a:1,b:2", "{a: 1, b: '2'}"])
 def test_maps_in_both_syntaxes(text):
     assert option_values.widths_by_id(text) == {"a": 1, "b": 2}
