@@ -9,7 +9,8 @@ _SECRETS = (
     # A SQL OPTIONS hint, as the planner describes it and as a query spells it.
     r"(\boptions:\{)(?s:.*?)(?=\}\]|\Z)",
     r"(?i:(\bOPTIONS`?\s*\()(?=\s*')(?s:.*?)(?=\)\s*(?:\*/|,\s*`?\w+`?\s*\()|\Z))",
-    r"(://[^\s:/@]{0,200}:)[^\s/]{1,200}(?=@)",
+    # A password in a URL. It may hold slashes, as S3 keys do, unless it looks like a port.
+    r"(://[^\s:/@]{0,200}:)(?!\d{1,5}/)\S{1,200}(?=@)",
     r"(\b(?:https?|s3[ap]?|gs|abfss?|wasbs?|oss)://[^\s?'\"]{1,2000}\?)[^\s;,'\")\]]+",
     r"(?i:((?:passw(?:or)?d|pwd|secret|token|(?:api|access|secret|private)[-_.]?key)['\"`]?"
     r"(?:=|\s?=\s?(?=['\"])))(?:'[^'\n]*'|\"[^\"\n]*\"|[^\s,;&)\[\]}]+))",

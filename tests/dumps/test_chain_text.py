@@ -65,6 +65,7 @@ def test_chained_sources_are_split_off_the_head():
         "SELECT * FROM t /*+ `OPTIONS`('a' = 'b)', 'pin' = 'hunter2') */",
         "Source: jdbc:mysql://db/orders?user=ada&password=hunter2&ssl=true",
         "Sink: amqp://ada:hunter2@broker",
+        "Source: s3://ada:a/hunter2@bucket/in",
         "Source: t WITH ('api-key' = 'hunter2')",
         'Source: sasl.jaas.config=Plain required password="hunter2 and more";',
     ],
@@ -76,7 +77,11 @@ def test_credentials_are_hidden(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["Join(where=[(token = token0)], select=[password])", "Source: hdfs://node:8020/in", "options"],
+    [
+        "Join(where=[(token = token0)], select=[password])",
+        "Source: hdfs://node:8020/a@b",
+        "options",
+    ],
 )
 def test_other_text_is_kept(text):
     assert redacted(text) == text
