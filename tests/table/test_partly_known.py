@@ -164,7 +164,7 @@ sql("CREATE TABLE keyed (id BIGINT PRIMARY KEY NOT ENFORCED, x INT) WITH ('conne
             "never read",
         ),
         ("SELECT DISTINCT k.id, page FROM keyed k JOIN clicks c ON k.id = c.id", "this DISTINCT"),
-        ("SELECT AVG(id) + SUM(x), 'a' FROM keyed GROUP BY id", "groups of one row"),
+        ("SELECT AVG(id) + SUM(x), 'a' FROM keyed GROUP BY id", "mean of a key"),
     ],
 )
 def test_a_close_call_of_the_planner_is_a_gap(query, cause, tmp_path):

@@ -26,9 +26,9 @@ def check_grouping(aggregate: Aggregate, filters: Scalars, settings: Settings) -
     if _has_keyed_sessions(aggregate) and any(at < len(aggregate.keys) for at in pinned(filters)):
         cause = "A filter makes a key of these sessions a constant, so Flink may take two steps."
         settings.doubt(cause, aggregate.origin)
-    averages_key = any(call("AVG", key) in aggregate.calls for key in aggregate.keys)
-    if averages_key and is_unique(aggregate.input, positions(*aggregate.keys)):
-        settings.doubt(f"{_BY_COST} these groups of one row are aggregated.", aggregate.origin)
+    if any(call("AVG", key) in aggregate.calls for key in aggregate.keys):
+        cause = "The mean of a key is that key, and what Flink makes of that varies."
+        settings.doubt(cause, aggregate.origin)
     source = aggregate.input
     if aggregate.is_distinct and isinstance(source, Join) and _casts_unique_rows(source):
         cause = "These rows are distinct already, which Flink may not notice."

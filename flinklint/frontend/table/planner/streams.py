@@ -75,9 +75,8 @@ def declared_parallelism(
     if not settings.version.has(supported):
         if table.option("connector") in BUNDLED:
             reason = f"The connector of `{table.name}` has no `{key}` in Flink {settings.version}."
-            settings.refuse(JobRejected(reason, origin, "Leave the option out."))
-        else:
-            settings.doubt(f"Only some releases of this connector take `{key}`.", origin)
+            raise JobRejected(reason, origin, "Leave the option out.")
+        settings.doubt(f"Only some releases of this connector take `{key}`.", origin)
     if isinstance(value, Unknown):
         return Setting(Unknown(value.cause, value.place), origin)  # without its known parts
     if not (value.strip().isdecimal() and len(value) < 10 and int(value) > 0):

@@ -61,9 +61,8 @@ def _filtered_by(source: Relation, query: Relation, tested: Scalars, kind: JoinK
     for at, (value, column) in enumerate(zip(tested, query.columns, strict=False)):
         equal = call("=", value, Ref(width + at))
         # NOT IN must also see every NULL, so it has no key to partition by.
-        if kind is JoinKind.ANTI and (
-            column.nullable or column_of(value, "", source.columns).nullable
-        ):
+        nullable = column.nullable or column_of(value, "", source.columns).nullable
+        if kind is JoinKind.ANTI and nullable:
             equal = call("OR", equal, call("IS_NULL", call("ROW", value, Ref(width + at))))
         conditions.append(equal)
     return Join(query.origin, [source, query], kind, tuple(conditions))

@@ -108,13 +108,9 @@ class FromReader:
         if node.method == "NATURAL":
             common = [c.name for c in left.columns if c.name in (other.name for other in others)]
         columns = [*left.columns, *(c._replace(hidden=c.name in common) for c in others)]
-        conditions = self._resolved(on, columns) + tuple(
-            call(
-                "=",
-                *(self._resolved([exp.column(name)], side)[0] for side in (left.columns, others)),
-            )
-            for name in common
-        )
+        named = [exp.column(name) for name in common]
+        pairs = zip(self._resolved(named, left.columns), self._resolved(named, others), strict=True)
+        conditions = self._resolved(on, columns) + tuple(call("=", *pair) for pair in pairs)
         self._require_known(conditions)
         time = source.form.as_of if isinstance(source.form, Named) else None
         as_of = self._resolved([time] if time else [], left.columns)
