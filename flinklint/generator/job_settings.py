@@ -22,11 +22,12 @@ def artifacts(configuration: Configuration) -> Artifacts:
 def _location(url: str) -> str:
     """As Java prints a URL, but without the user, the password and the query."""
     scheme, slashes, rest = url.partition("://")
-    authority, slash, path = rest.partition("?")[0].partition("/")
     if not slashes or rest.startswith("//"):
         return url
-    host = authority.rpartition("@")[2]
-    return f"{scheme}:{'//' if host else ''}{host}{slash}{path}"
+    if rest.startswith("/"):
+        return f"{scheme}:{rest}"
+    # A password may hold any character, so all before the last `@` goes.
+    return f"{scheme}://{rest.rpartition('@')[2].partition('?')[0]}"
 
 
 def job_configuration(configuration: Configuration) -> dict[str, str]:

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from flinklint.report.graph.json_form import describe_files
 from tests.support.scripts import read_body
 
@@ -21,3 +23,10 @@ def test_an_id_that_cannot_be_known_does_not_look_like_one(tmp_path):
     (job,) = describe_files([read_body(body, tmp_path)])["jobs"]
     assert (job["complete"], job["ids_exact"]) == (False, False)
     assert job["vertices"][0]["id"] == "vertex-0"
+
+
+@pytest.mark.parametrize("password", ["hunter2?x", "80/hunter2", "hunter2@x"])
+def test_a_jar_loses_its_password_whatever_that_holds(tmp_path, password):
+    configuration = {"pipeline.jars": f"https://me:{password}@host/a.jar"}
+    (job,) = describe_files([read_body("numbers().print()", tmp_path, **configuration)])["jobs"]
+    assert job["artifacts"]["jars"] == ["https://host/a.jar"]
