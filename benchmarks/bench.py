@@ -40,7 +40,7 @@ class Bench:
             subprocess.run(["git", *command], cwd=root, check=True)
 
     def flinklint(self, arguments: str, root: Path, status: int = 0, runs: int = 0) -> Cost:
-        command = [self.python.with_name("flinklint"), *arguments.split()]
+        command = [str(self.python.with_name("flinklint")), *arguments.split()]
         return measure(command, root, runs or self.runs, status)
 
     def _real(self, script: str) -> Cost:

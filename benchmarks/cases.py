@@ -95,7 +95,7 @@ def other_commands(bench: Bench) -> Iterator[Result]:
             (f"{HOOK} old.py", 0),
         ):
             yield Result(f"`{command}`, {size}", bench.flinklint(command, bench.jobs, status, runs))
-        library = [bench.python, "-c", "import flinklint; flinklint.check('old.py')"]
+        library = [str(bench.python), "-c", "import flinklint; flinklint.check('old.py')"]
         yield Result(f"`flinklint.check`, {size}", measure(library, bench.jobs, runs))
 
 
