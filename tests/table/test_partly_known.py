@@ -134,6 +134,8 @@ def test_the_removed_batch_environment_is_named(tmp_path):
 
 
 COUNTED = "SELECT COUNT(*) AS id, page FROM clicks {} GROUP BY page"
+PAIRS = "(SELECT c.id, t.page FROM clicks c JOIN timed t ON c.id = t.id)"
+PAIRS_JOINED = f"{PAIRS} a JOIN {PAIRS} b ON a.id = b.id"
 TIMED = """
 sql("CREATE TABLE timed (id BIGINT, page STRING, pt AS PROCTIME()) WITH ('connector'='datagen')")
 sql("CREATE TABLE keyed (id BIGINT PRIMARY KEY NOT ENFORCED, x INT) WITH ('connector'='datagen')")
@@ -165,11 +167,50 @@ sql("CREATE TABLE keyed (id BIGINT PRIMARY KEY NOT ENFORCED, x INT) WITH ('conne
         ),
         ("SELECT DISTINCT k.id, page FROM keyed k JOIN clicks c ON k.id = c.id", "this DISTINCT"),
         ("SELECT AVG(id) + SUM(x), 'a' FROM keyed GROUP BY id", "mean of a key"),
+        (f"SELECT MAX(a.id), b.page FROM {PAIRS_JOINED} GROUP BY b.page", "this aggregate also"),
+        (f"SELECT DISTINCT a.id, b.page FROM {PAIRS_JOINED}", "this DISTINCT"),
+        (
+            "WITH v AS (SELECT id, MIN(id) AS low, MAX(page) AS page FROM clicks GROUP BY id) "
+            "SELECT low, page FROM v UNION ALL SELECT id, page FROM v",
+            "MIN or MAX of a key",
+        ),
+        (
+            "SELECT DISTINCT SUM(id), MAX(page) FROM timed GROUP BY TUMBLE(pt, INTERVAL '1' HOUR)",
+            "windows without keys",
+        ),
     ],
 )
 def test_a_close_call_of_the_planner_is_a_gap(query, cause, tmp_path):
     job = only_job(read_queries(f'{TIMED}sql("INSERT INTO log {query}")', tmp_path, "2.3"))
     assert [cause in gap.cause for gap in job.gaps] == [True]
+
+
+@pytest.mark.parametrize(
+    ("definition", "keys", "doubted"),
+    [
+        ('sql("CREATE VIEW v AS {}")', "id, page", True),
+        ('sql("CREATE VIEW v AS {}")', "page", False),
+        ('t_env.create_temporary_view("v", t_env.sql_query("{}"))', "id, page", False),
+    ],
+)
+def test_a_view_of_sessions_by_several_keys_is_a_gap(definition, keys, doubted, tmp_path):
+    query = (
+        f"SELECT COUNT(*) AS id, page FROM TABLE(SESSION(TABLE timed PARTITION BY ({keys}), "
+        f"DESCRIPTOR(pt), INTERVAL '1' HOUR)) GROUP BY {keys}, window_start, window_end"
+    )
+    body = f'{TIMED}{definition.format(query)}\nsql("INSERT INTO log SELECT * FROM v")'
+    job = only_job(read_queries(body, tmp_path))
+    assert ["several partition keys" in gap.cause for gap in job.gaps] == [True] * doubted
+
+
+def test_distinct_over_a_join_on_a_python_function_is_a_gap(tmp_path):
+    body = """
+    from pyflink.table.udf import udf
+    t_env.create_temporary_function("next_id", udf(lambda n: n + 1, result_type="BIGINT"))
+    sql("SELECT DISTINCT a.page, b.id FROM clicks a JOIN clicks b ON next_id(a.id) = b.id")
+    """
+    (gap,) = only_job(read_queries(body, tmp_path)).gaps
+    assert "this DISTINCT" in gap.cause
 
 
 def test_a_union_written_inside_a_window_function_gets_no_graph(tmp_path):

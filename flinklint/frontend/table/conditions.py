@@ -15,6 +15,7 @@ from flinklint.frontend.table.scalars import (
     call,
     inline,
     operands_of,
+    positions,
 )
 
 _TESTS: dict[str, Callable[[int, int], bool]] = {
@@ -134,6 +135,32 @@ def _order(left: Scalar, right: Scalar) -> int | None:
         case Literal(str(one), "CHAR"), Literal(str(other), "CHAR"):
             return (one > other) - (one < other)
     return None
+
+
+def without_searches(conditions: Scalars) -> Scalars:
+    """Flink merges a column's tests against literals into a SEARCH, unless one comparison does."""
+    tests: dict[int, list[Scalar]] = {}
+    for condition in conditions:
+        if _tests_literals(condition) and len(read := positions(condition)) == 1:
+            tests.setdefault(read[0], []).append(condition)
+    searches = {test for group in tests.values() if not _is_one_comparison(group) for test in group}
+    return tuple(condition for condition in conditions if condition not in searches)
+
+
+def _tests_literals(condition: Scalar) -> bool:
+    match condition:
+        case Call("AND" | "OR" | "NOT", parts):
+            return all(map(_tests_literals, parts))
+        case Call("IN", (Ref(), *choices)):
+            return len(choices) > 1 and all(isinstance(choice, Literal) for choice in choices)
+    return comparison(condition) is not None
+
+
+def _is_one_comparison(tests: Sequence[Scalar]) -> bool:
+    """Whether the strictest of them says it all."""
+    names = [found[1] for found in map(comparison, tests) if found]
+    one_way = len(names) == 1 or set(names) <= {"<", "<="} or set(names) <= {">", ">="}
+    return "=" in names or (len(names) == len(tests) and one_way)
 
 
 def never_null(conditions: Iterable[Scalar]) -> set[int]:

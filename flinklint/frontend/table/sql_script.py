@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import accumulate
 from pathlib import Path
 
-from flinklint.errors import UnreadableInput
+from flinklint.errors import UnreadableInput, cannot_read
 from flinklint.files import ProjectFiles
 from flinklint.frontend.pyflink.program import Program
 from flinklint.frontend.table.catalog import Catalog
@@ -41,9 +41,7 @@ def _read(path: Path, files: ProjectFiles) -> str:
     try:
         return files.read(path).decode("utf-8-sig")
     except OSError as error:
-        raise UnreadableInput(
-            f"The file cannot be read: {error.strerror}.", Place.at(path)
-        ) from None
+        raise cannot_read(path, error) from None
     except UnicodeDecodeError:
         raise UnreadableInput(
             "The file is not UTF-8.", Place.at(path), "Save it as UTF-8."

@@ -34,7 +34,7 @@ def into_keyed_join(aggregate: Aggregate, join: Join) -> Relation | None:
     """Where a group is one row of a unique side, the other side is made distinct instead."""
     pairs, results = key_pairs(join.conditions, join.split), of_single_rows(aggregate)
     on_keys_alone = join.method is JoinMethod.REGULAR and len(pairs) == len(join.conditions)
-    if not (results and on_keys_alone and _ignores_duplicates(aggregate)):
+    if not (results and on_keys_alone and ignores_duplicates(aggregate)):
         return None
     for side, start in enumerate((0, join.split)):
         own, other = join.inputs[side], join.inputs[1 - side]
@@ -67,7 +67,7 @@ def into_cross_join(aggregate: Aggregate, join: Join) -> Relation | None:
 def _aggregated_side(whole: Aggregate, side: Relation, start: int, keys: list[Scalar]) -> Relation:
     own = range(start, start + len(side.columns))
     calls = [result for result in whole.calls if any(at in own for at in positions(result))]
-    if not _ignores_duplicates(whole):
+    if not ignores_duplicates(whole):
         calls.append(Call("COUNT"))
     if not (keys or calls):
         return one_row(whole.origin)
@@ -78,7 +78,7 @@ def _aggregated_side(whole: Aggregate, side: Relation, start: int, keys: list[Sc
     return narrowed(side, part.reads) if keys and is_unique(side, positions(*part.keys)) else part
 
 
-def _ignores_duplicates(aggregate: Aggregate) -> bool:
+def ignores_duplicates(aggregate: Aggregate) -> bool:
     return all(operands_of(result, "MIN", "MAX") for result in aggregate.calls)
 
 

@@ -5,7 +5,7 @@ from flinklint.frontend.table.columns import Time
 from flinklint.frontend.table.connectors import Changes
 from flinklint.frontend.table.join_conditions import JoinKind, JoinMethod, key_pairs
 from flinklint.frontend.table.planner.calcs import unaliased
-from flinklint.frontend.table.planner.keys import FIRST_ROW, has_upsert_key_in, upsert_keys
+from flinklint.frontend.table.planner.keys import FIRST_ROW, upsert_keys
 from flinklint.frontend.table.planner.settings import Settings
 from flinklint.frontend.table.relations import Calc, Join, Relation, Scan, Union
 from flinklint.frontend.table.scalars import NULL, Call, Ref, operands_of, positions
@@ -99,7 +99,8 @@ def can_omit_before(relation: Relation, settings: Settings) -> bool:
         case Join():
             pairs = key_pairs(relation.conditions, relation.split)
             for side, source in enumerate(relation.inputs):
-                keyed = has_upsert_key_in(source, (pair[side] for pair in pairs))
+                joined_on = {pair[side] for pair in pairs}
+                keyed = any(joined_on <= key for key in upsert_keys(source))
                 if updates(source, settings) and not keyed:
                     return False
         case Calc() | Union() | Watermark():

@@ -9,6 +9,7 @@ from flinklint.frontend.table.conditions import (
     conjuncts,
     never_null,
     simplified,
+    without_searches,
 )
 from flinklint.frontend.table.join_conditions import (
     JoinKind,
@@ -96,7 +97,8 @@ def _narrowed_kind(join: Join, filters: Scalars) -> JoinKind:
     """An outer join whose padded rows are filtered away needs no padding."""
     if join.kind.is_filter:
         return join.kind
-    demanded = {int(position >= join.split) for position in never_null(filters)}
+    tests = without_searches(filters)  # Flink does not see that a SEARCH rejects nulls
+    demanded = {int(position >= join.split) for position in never_null(tests)}
     left, right = (join.kind.pads(side) and side not in demanded for side in (0, 1))
     if left:
         return JoinKind.FULL if right else JoinKind.RIGHT

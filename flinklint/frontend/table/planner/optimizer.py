@@ -20,6 +20,7 @@ class Optimizer:
         self.done: dict[Block, Block] = {}
 
     def optimized(self, query: Relation) -> Relation:
+        close_calls.check_written(query, self.settings)
         query = Calc(query.origin, [query], query.all, query.names)  # the sink's projection
         reuses = self.settings.version.has(versions.NORMALIZE_REUSED)
         tables = _normalized_twice(query.tree() if reuses else ())

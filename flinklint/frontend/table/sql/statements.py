@@ -13,6 +13,7 @@ from flinklint.frontend.table.session import Session, collected
 from flinklint.frontend.table.sql.definitions import DefinitionParser
 from flinklint.frontend.table.sql.queries import QueryReader
 from flinklint.frontend.table.sql.text import SqlText, words
+from flinklint.frontend.table.stages import WindowFunction
 from flinklint.frontend.table.tables import TableDefinition, TableSchema
 from flinklint.frontend.table.unplannable import CAPTURE, Unplannable, within_depth
 from flinklint.generator.options import current_key
@@ -168,9 +169,20 @@ class Statement(DefinitionParser):
                 if self.take("COMMENT"):
                     self.token()
                 self.expect("AS")
-                return renamed(self.relation(top=False), names)
+                query = self.relation(top=False)
+                return doubted(renamed(query, names), self._garbled_sessions(query))
         except Unplannable as error:
             return Unreadable(origin, [], error.gap(origin))
+
+    def _garbled_sessions(self, query: Relation) -> list[Gap]:
+        """Flink keeps a view as text, which it writes without the brackets around these keys."""
+        cause = "Flink may refuse to read a view whose SESSION has several partition keys."
+        remedy = "Write the query where it is used, or in a WITH clause."
+        own = [self.source.origin(t) for t in self._tokens if t.text.upper() == "SESSION"]
+        windows = (part for part in query.tree() if isinstance(part, WindowFunction))
+        return [
+            Gap(cause, w.origin, remedy) for w in windows if len(w.keys) > 1 and w.origin in own
+        ]
 
     def _alter(self) -> None:
         if self.take("VIEW"):
