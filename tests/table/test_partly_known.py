@@ -231,3 +231,13 @@ def test_thousands_of_unions_in_a_loop_are_all_followed(tmp_path):
     job = only_job(read_queries(body, tmp_path))
     assert not job.gaps
     assert len(job.graph.vertices[-1].inputs) == 5001
+
+
+def test_a_range_after_an_outer_join_is_doubted_and_not_refused_on_1_17(tmp_path):
+    body = """
+    sql("CREATE TABLE plain (id BIGINT) WITH ('connector'='filesystem', 'format'='csv')")
+    sql('''INSERT INTO plain SELECT a.id FROM clicks a LEFT JOIN clicks b ON a.page = b.page
+           WHERE b.id BETWEEN 1 AND 9 AND b.id IS NOT NULL''')
+    """
+    (gap,) = only_job(read_queries(body, tmp_path, version="1.17")).gaps
+    assert "outer join" in gap.cause

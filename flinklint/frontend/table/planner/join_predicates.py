@@ -20,6 +20,7 @@ from flinklint.frontend.table.join_conditions import (
 )
 from flinklint.frontend.table.planner.calcs import calc, projected
 from flinklint.frontend.table.planner.keys import constants
+from flinklint.frontend.table.planner.settings import Settings
 from flinklint.frontend.table.relations import Join, Relation
 from flinklint.frontend.table.scalars import (
     Call,
@@ -36,6 +37,7 @@ from flinklint.frontend.table.scalars import (
     rewrite,
     shifted,
 )
+from flinklint.generator import versions
 
 
 class Placed(NamedTuple):
@@ -46,9 +48,9 @@ class Placed(NamedTuple):
     above: Scalars
 
 
-def place(join: Join, filters: Scalars) -> Placed:
+def place(join: Join, filters: Scalars, settings: Settings) -> Placed:
     """`filters` apply to the join's result."""
-    kind, split = _narrowed_kind(join, filters), join.split
+    kind, split = _kind_under(join, filters, settings), join.split
     on = simplified(join.conditions, join.paired)
     if kind is JoinKind.INNER:
         on, filters = conjuncts(*on, *filters), ()
@@ -93,12 +95,20 @@ def _sink(
     return tuple(others)
 
 
+def _kind_under(join: Join, filters: Scalars, settings: Settings) -> JoinKind:
+    # Flink does not see that a SEARCH rejects nulls.
+    kind, narrowest = _narrowed_kind(join, without_searches(filters)), _narrowed_kind(join, filters)
+    if kind is narrowest or not settings.version.has(versions.RANGES_MAY_NARROW_JOINS):
+        return kind
+    settings.doubt("A range may or may not make this outer join an inner one.", join.origin)
+    return narrowest  # it gives no updates, so no sink is wrongly said to refuse them
+
+
 def _narrowed_kind(join: Join, filters: Scalars) -> JoinKind:
     """An outer join whose padded rows are filtered away needs no padding."""
     if join.kind.is_filter:
         return join.kind
-    tests = without_searches(filters)  # Flink does not see that a SEARCH rejects nulls
-    demanded = {int(position >= join.split) for position in never_null(tests)}
+    demanded = {int(position >= join.split) for position in never_null(filters)}
     left, right = (join.kind.pads(side) and side not in demanded for side in (0, 1))
     if left:
         return JoinKind.FULL if right else JoinKind.RIGHT

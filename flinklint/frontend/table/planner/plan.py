@@ -13,7 +13,8 @@ from flinklint.frontend.table.planner.settings import Settings
 from flinklint.frontend.table.planner.sinks import plan_sink
 from flinklint.frontend.table.planner.streaming import StreamingPlanner
 from flinklint.frontend.table.planner.streaming_limits import check_streaming_query
-from flinklint.frontend.table.relations import Calc, Join, Scan, Unreadable
+from flinklint.frontend.table.relations import Block, Calc, Join, Scan, Union, Unreadable, Values
+from flinklint.frontend.table.stages import Normalize
 from flinklint.frontend.table.unplannable import CAPTURE, SUPPLY, Unplannable
 from flinklint.generator import versions
 from flinklint.generator.options import CHAINING
@@ -25,11 +26,12 @@ from flinklint.provenance.unknown import Unknown
 def plan(inserts: Sequence[Insert], settings: Settings) -> list[Transformation]:
     """The last transformation of each sink. Raises JobRejected and Unplannable."""
     settings.gaps += dict.fromkeys(_doubts(inserts, settings))
+    batches = _needs_mini_batches(inserts, settings)
     optimizer = Optimizer([insert.query for insert in inserts], settings)
     inserts = [insert._replace(query=optimizer.optimized(insert.query)) for insert in inserts]
     for insert in () if settings.batch else inserts:
         check_streaming_query(insert.query, settings)
-    planner = _planner(settings, Reuse((insert.query for insert in inserts), settings))
+    planner = _planner(settings, Reuse((insert.query for insert in inserts), settings), batches)
     sinks = []
     for insert in inserts:
         planner.reuse.start_insert()
@@ -62,9 +64,23 @@ def _doubts(inserts: Sequence[Insert], settings: Settings) -> Iterator[Gap]:
             yield Gap(f"What `{option.key}` makes of the plan is not predicted.", origin, CAPTURE)
 
 
-def _planner(settings: Settings, reuse: Reuse) -> PhysicalPlanner:
+def _needs_mini_batches(inserts: Sequence[Insert], settings: Settings) -> bool:
+    """Flink's shouldSkipMiniBatch: a job that only scans, computes and unites does without."""
+    if not settings.version.has(versions.NEEDLESS_MINI_BATCH_SKIPPED):
+        return True
+    return any(
+        not isinstance(part, Scan | Values | Calc | Union | Block | Normalize)
+        or (isinstance(part, Scan) and part.table.schema.watermark)
+        for insert in inserts
+        for part in insert.query.tree()
+    )
+
+
+def _planner(settings: Settings, reuse: Reuse, batches: bool) -> PhysicalPlanner:
     if not settings.batch:
-        return StreamingPlanner(settings, reuse)
+        planner = StreamingPlanner(settings, reuse)
+        planner.assigning_batches = batches
+        return planner
     from flinklint.frontend.table.planner.batch import BatchPlanner
 
     return BatchPlanner(settings, reuse)

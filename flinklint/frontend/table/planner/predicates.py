@@ -138,7 +138,7 @@ class Pushdown:
         return branches[0] if branches else emptied(union)
 
     def _through_join(self, join: Join, conditions: Scalars) -> Relation:
-        placed = join_predicates.place(join, conditions)
+        placed = join_predicates.place(join, conditions, self.settings)
         left = self.push(join.inputs[0], placed.left)
         right = self.push(join.inputs[1], placed.right)
         if placed.kind is JoinKind.LEFT and placed.on == (FALSE,):

@@ -30,7 +30,7 @@ from flinklint.generator import versions
 
 
 class StreamingPlanner(PhysicalPlanner):
-    assigning_batches = True  # off where a watermark assigner follows
+    assigning_batches = True  # off in a job without need, and where a watermark assigner follows
 
     def scan(self, scan: Scan, before: bool) -> ExecNode:
         node = super().scan(scan, before)
