@@ -1,6 +1,6 @@
 """Flink's Configuration, with the origin of every entry."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
 from flinklint.generator import options
@@ -36,7 +36,7 @@ class Configuration:
         return Configuration(self.entries)
 
     def get(self, option: Option[T]) -> Setting[T]:
-        """The option's value; its default where it is unset or unknown (see `unknown_entries`)."""
+        """The option's value; its default where it is unset or unknown."""
         entry = self.raw(option.key)
         if entry is None or isinstance(entry.value, Unknown):
             return Setting(option.default)
@@ -62,10 +62,3 @@ class Configuration:
     @property
     def default_parallelism(self) -> Setting[Parallelism]:
         return self.width(options.DEFAULT_PARALLELISM) or Setting(P)
-
-    def unknown_entries(self) -> Iterator[tuple[str, Unknown, Origin]]:
-        """The options that shape the graph, and for which a default had to stand in."""
-        for option in options.SHAPING:
-            entry = self.raw(option.key)
-            if entry is not None and isinstance(entry.value, Unknown):
-                yield option.key, entry.value, entry.origin

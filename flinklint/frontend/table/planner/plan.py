@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from flinklint.frontend.gaps import option_gaps
 from flinklint.frontend.table import options
 from flinklint.frontend.table.inserts import Insert
 from flinklint.frontend.table.planner.exec_nodes import ExecNode, Sink
@@ -20,20 +21,18 @@ from flinklint.generator import versions
 from flinklint.generator.options import CHAINING
 from flinklint.generator.transformations import Transformation
 from flinklint.job import Gap
-from flinklint.provenance.unknown import Unknown
 
 
 def plan(inserts: Sequence[Insert], settings: Settings) -> list[Transformation]:
     """The last transformation of each sink. Raises JobRejected and Unplannable."""
     settings.gaps += dict.fromkeys(_doubts(inserts, settings))
-    batches = _needs_mini_batches(inserts, settings)
     optimizer = Optimizer([insert.query for insert in inserts], settings)
-    inserts = [insert._replace(query=optimizer.optimized(insert.query)) for insert in inserts]
-    for insert in () if settings.batch else inserts:
+    optimized = [insert._replace(query=optimizer.optimized(insert.query)) for insert in inserts]
+    for insert in () if settings.batch else optimized:
         check_streaming_query(insert.query, settings)
-    planner = _planner(settings, Reuse((insert.query for insert in inserts), settings), batches)
+    planner = _planner(settings, Reuse((insert.query for insert in optimized), settings), inserts)
     sinks = []
-    for insert in inserts:
+    for insert in optimized:
         planner.reuse.start_insert()
         sinks.append(plan_sink(insert, planner))
     chaining, origin = settings.configuration.get(CHAINING)
@@ -52,11 +51,7 @@ def _doubts(inserts: Sequence[Insert], settings: Settings) -> Iterator[Gap]:
         yield from part.gaps if isinstance(part, Calc) else ()
     for insert in inserts:
         yield from insert.table.doubts()
-    for option in options.SHAPING:
-        entry = settings.configuration.raw(option.key)
-        if entry and isinstance(entry.value, Unknown):
-            cause = f"`{option.key}` depends on {entry.value.cause}; Flink's default was used."
-            yield Gap(cause, entry.origin, SUPPLY)
+    yield from option_gaps(settings.configuration, options.SHAPING, SUPPLY)
     joins = sum(isinstance(part, Join) for part in parts)
     for option in options.UNPREDICTED:
         enabled, origin = settings.configuration.get(option)
@@ -76,11 +71,9 @@ def _needs_mini_batches(inserts: Sequence[Insert], settings: Settings) -> bool:
     )
 
 
-def _planner(settings: Settings, reuse: Reuse, batches: bool) -> PhysicalPlanner:
+def _planner(settings: Settings, reuse: Reuse, written: Sequence[Insert]) -> PhysicalPlanner:
     if not settings.batch:
-        planner = StreamingPlanner(settings, reuse)
-        planner.assigning_batches = batches
-        return planner
+        return StreamingPlanner(settings, reuse, _needs_mini_batches(written, settings))
     from flinklint.frontend.table.planner.batch import BatchPlanner
 
     return BatchPlanner(settings, reuse)

@@ -12,6 +12,8 @@ from flinklint.frontend.table.planner.changelog import (
 )
 from flinklint.frontend.table.planner.exec_nodes import ExecNode
 from flinklint.frontend.table.planner.physical import PhysicalPlanner, partition_of
+from flinklint.frontend.table.planner.reuse import Reuse
+from flinklint.frontend.table.planner.settings import Settings
 from flinklint.frontend.table.planner.streaming_aggregates import Aggregation
 from flinklint.frontend.table.relations import Join, Relation, Scan
 from flinklint.frontend.table.scalars import NULL, calls_python, operands_of
@@ -30,7 +32,9 @@ from flinklint.generator import versions
 
 
 class StreamingPlanner(PhysicalPlanner):
-    assigning_batches = True  # off in a job without need, and where a watermark assigner follows
+    def __init__(self, settings: Settings, reuse: Reuse, needs_mini_batches: bool) -> None:
+        super().__init__(settings, reuse)
+        self.assigning_batches = needs_mini_batches  # off where a watermark assigner follows
 
     def scan(self, scan: Scan, before: bool) -> ExecNode:
         node = super().scan(scan, before)
