@@ -10,7 +10,7 @@ from flinklint.generator.slots import Slots
 from flinklint.provenance.origin import Authority, Origin
 from flinklint.report.paths import shown
 from flinklint.report.terminal import COLUMNS, Style, printable, wrapped
-from flinklint.rules.support.wording import counted, joined
+from flinklint.rules.support.wording import counted, counted_slots, counted_vertices, joined
 
 
 def render_summary(report: Report, style: Style) -> str:
@@ -62,8 +62,7 @@ def _what_was_read(report: Report) -> str:
     return (
         f"Checked {counted(len(jobs), 'job')}"
         + (f" in {variants} variants" if variants > len(jobs) else "")
-        + f": {vertices} {'vertex' if vertices == 1 else 'vertices'}"
-        + f", {slots} {'slot' if slots.exact == 1 else 'slots'}"
+        + f": {counted_vertices(vertices)}, {counted_slots(slots)}"
         + (" (P is the cluster's default parallelism)" if slots.floors else "")
         + f". {unbuilt}"
     )

@@ -5,7 +5,6 @@ from html import escape
 
 from flinklint.findings import Level
 from flinklint.report.graph.picture import Box, Picture, Row, group_label, row_label
-from flinklint.report.terminal import printable
 
 _LEVEL_COLOURS = {Level.NOTE: "#1f6feb", Level.WARNING: "#9a6700", Level.ERROR: "#cf222e"}
 # Graphviz refuses a label that is much longer than this in one piece.
@@ -27,7 +26,7 @@ def _job(picture: Picture, key: str) -> Iterator[str]:
         f'<font color="{colour}">■ {_text(group_label(group))}</font>'
         for group, colour in picture.groups.items()
     )
-    caveats = (_text(printable(caveat)) for caveat in picture.caveats)
+    caveats = map(_text, picture.caveats)
     heading = [f"<b>{_text(picture.title)} </b>", _text(picture.summary), *groups, *caveats]
     yield f"  subgraph cluster_{key} {{"
     yield f'    color="#d0d7de"; label=<{"<br/>".join(heading)}>;'

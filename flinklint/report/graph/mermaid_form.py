@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from flinklint.report.graph.picture import Picture, Row, group_label, row_label
-from flinklint.report.terminal import printable
 
 _PLAIN = frozenset(" ,.()+-/·→├└│")
 
@@ -17,7 +16,7 @@ def as_mermaid(pictures: Sequence[Picture]) -> Iterator[str]:
 
 def _job(picture: Picture, key: str) -> Iterator[str]:
     groups = (_text(group_label(group)) for group in picture.groups)
-    caveats = (_text(printable(caveat)) for caveat in picture.caveats)
+    caveats = map(_text, picture.caveats)
     heading = [f"<b>{_text(picture.title)}</b>", _text(picture.summary), *groups, *caveats]
     yield f'  {key}["{"<br>".join(heading)}"]'
     yield f"  style {key} fill:none,stroke:none"

@@ -15,6 +15,7 @@ from flinklint.job import Job
 from flinklint.provenance.origin import Authority, Origin
 from flinklint.provenance.place import Place
 from flinklint.report.terminal import printable
+from flinklint.rules.support.wording import counted_slots, counted_vertices
 
 DEEPEST_INDENT = 24
 GROUP_COLOURS = ("#2f7ed8", "#d9822b", "#2a9d6f", "#a158c9", "#1a9fb5", "#c9578c", "#8a8f2a")
@@ -83,29 +84,23 @@ def picture_of(job: Job, findings: Sequence[Finding]) -> Picture:
         for vertex in graph.vertices
     ]
     _mark(boxes, own)
-    count = len(boxes)
     summary = (
         f"{graph.job_type} · Flink {graph.stream_graph.version} · "
-        f"{count} {'vertex' if count == 1 else 'vertices'} · {_slots(str(graph.slots))}"
+        f"{counted_vertices(len(boxes))} · {counted_slots(graph.slots)}"
     )
     links = [_link(edge) for edge in graph.edges]
-    return Picture(
-        job, printable(graph.name), summary, [*_caveats(job)], colours, boxes, links, own
-    )
+    caveats = list(map(printable, _caveats(job)))
+    return Picture(job, printable(graph.name), summary, caveats, colours, boxes, links, own)
 
 
 def group_label(group: SlotSharingGroup) -> str:
-    return f"{printable(str(group.name))}: {_slots(str(group.slots))}"
+    return f"{printable(str(group.name))}: {counted_slots(group.slots)}"
 
 
 def row_label(row: Row) -> str:
     """The row for forms that can neither dim nor decorate."""
     marks = "".join(f"  [{finding.level}: {finding.rule}]" for finding in row.findings)
     return f"{row.branch}{row.name}{' (hidden)' if row.hidden else ''}{marks}"
-
-
-def _slots(count: str) -> str:
-    return "1 slot" if count == "1" else f"{count} slots"
 
 
 def _concerns(finding: Finding, job: Job) -> bool:

@@ -25,7 +25,7 @@ def as_text(picture: Picture, style: Style) -> Iterator[str]:
             yield from _input(picture, link, style)
         for row in box.rows:
             yield from _row(picture, row, style)
-    footer = [printable(caveat) for caveat in picture.caveats]
+    footer = list(picture.caveats)
     if len(picture.groups) > 1:
         footer.insert(0, f"Slot groups: {', '.join(map(group_label, picture.groups))}.")
     if footer:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from flinklint.generator.operators import KEY_EXTRACTOR, Trait
+from flinklint.generator.slots import Slots
 from flinklint.generator.stream_graph import StreamNode
 from flinklint.generator.stream_nodes import operator_name
 from flinklint.generator.transformations import PhysicalTransformation
@@ -21,6 +22,14 @@ _JAVA_CALLS = {
 
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def counted_vertices(count: int) -> str:
+    return f"{count} {'vertex' if count == 1 else 'vertices'}"
+
+
+def counted_slots(slots: Slots) -> str:
+    return f"{slots} {'slot' if slots.exact == 1 else 'slots'}"
 
 
 def hops(count: int) -> str:
